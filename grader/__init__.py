@@ -1,0 +1,1 @@
+"""What does this code do? The sandbox, the judge and the API that hidden tests are written in."""

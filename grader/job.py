@@ -1,0 +1,49 @@
+"""What the judge is asked to do."""
+
+import re
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from grader.exercise import Exercise
+
+MAX_FILES = 32
+MAX_SOURCE_BYTES = 256 * 1024
+
+_FILE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]{0,60}\.py")
+
+
+@dataclass(frozen=True)
+class Job:
+    exercise: Exercise
+    files: Mapping[str, str]
+    # Secret: it fixes the hidden inputs, so the same job always gets the same verdict.
+    seed: int
+    # `run` tries the visible examples; `submit` runs the hidden checks.
+    mode: Literal["run", "submit"] = "submit"
+
+
+def new_seed() -> int:
+    return secrets.randbits(128)
+
+
+def refusal(files: Mapping[str, str], main_file: str) -> str | None:
+    """Why these files cannot be a submission, if they cannot. Quick enough for a web request."""
+    if len(files) > MAX_FILES:
+        return f"A submission may have at most {MAX_FILES} files; this one has {len(files)}."
+    if (size := sum(len(text.encode(errors="replace")) for text in files.values())) > (
+        MAX_SOURCE_BYTES
+    ):
+        return f"The code is {-(-size // 1024)} KB long; the limit is {MAX_SOURCE_BYTES >> 10} KB."
+    for name, text in files.items():
+        if not _FILE_NAME.fullmatch(name):
+            return f"{name[:80]!r} is not the name of a Python file that can be imported."
+        if odd := re.search("[\0\ud800-\udfff]", text):
+            line = text.count("\n", 0, odd.start()) + 1
+            return f"Line {line} of {name} holds a character that is not text ({odd[0]!a})."
+    if main_file not in files:
+        return f"The submission has no file named {main_file}."
+    if not files[main_file].strip():
+        return f"{main_file} is empty."
+    return None

@@ -1,0 +1,77 @@
+"""What the judge says about a submission: plain, frozen data that survives a trip through JSON.
+
+Any text here may come from a student's code, so whoever shows it must escape it.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Status = Literal["graded", "invalid", "review", "error"]
+
+
+class Place(Struct, frozen=True):
+    """A line of the submission. Lines and columns count from 1."""
+
+    file: str
+    line: int
+    source: str = ""
+    function: str = ""
+    column: int | None = None
+
+
+class Grid(Struct, frozen=True):
+    """One plane of a tensor, or the part of it that matters, to be drawn as a heatmap."""
+
+    title: str
+    # JSON has no NaN or infinity, so those are the strings "nan", "inf" and "-inf".
+    cells: list[list[float | str]]
+    # The magnitude that gets the strongest colour; grids that are compared share it.
+    scale: float
+    # The index in the tensor of cells[0][0]. It is negative where padding is drawn.
+    origin: tuple[int, int] = (0, 0)
+    # Positions in `cells`: the wrong cells of an output, or the window on an input.
+    lit: list[tuple[int, int]] = []
+    # Positions in `cells` that are padding, not data.
+    padding: list[tuple[int, int]] = []
+
+
+class Evidence(Struct, frozen=True):
+    """A call that was made, its inputs, and what came of it (expected, got, difference)."""
+
+    call: str
+    inputs: list[Grid] = []
+    outputs: list[Grid] = []
+    caption: str = ""
+
+
+class CheckResult(Struct, frozen=True):
+    """The outcome of one example or hidden check."""
+
+    name: str
+    points: float
+    earned: float
+    passed: bool
+    message: str = ""
+    hint: str = ""
+    traceback: list[Place] = []
+    prints: str = ""
+    evidence: Evidence | None = None
+
+
+class Verdict(Struct, frozen=True):
+    """`score` runs from 0 to 1, and is None unless the status is `graded`."""
+
+    status: Status
+    score: float | None = None
+    # The id of the known mistake that the submission matches; `feedback` then explains it.
+    mistake: str | None = None
+    # Plain text, in which `backticks` mark code.
+    feedback: str = ""
+    checks: list[CheckResult] = []
+    # Where the syntax error (`invalid`) or the forbidden call (`review`) is.
+    place: Place | None = None
+    # For `error`: an author's fault lasts until the question is mended, the platform's may pass.
+    fault: Literal["author", "platform"] | None = None
+    # For `error`: the cause. It may quote hidden tests, so it is for staff only.
+    detail: str = ""
