@@ -1,0 +1,35 @@
+"""The `tensorgrade` command: Django's management utility, with a help page of our own."""
+
+import os
+import sys
+from importlib.metadata import version
+
+import django
+from django.core.management import execute_from_command_line, get_commands, load_command_class
+
+APP = "courseapp.cli"
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "courseapp.settings"
+    match sys.argv[1:]:
+        case [] | ["-h" | "--help" | "help"]:
+            print(overview())
+        case ["--version" | "version"]:
+            print(version("tensorgrade"))
+        case arguments:
+            execute_from_command_line(["tensorgrade", *arguments])
+
+
+def overview() -> str:
+    django.setup()
+    names = sorted(name for name, app in get_commands().items() if app == APP)
+    width = max(map(len, names), default=0)
+    summaries = {name: load_command_class(APP, name).help.partition("\n")[0] for name in names}
+    return "\n".join(
+        [
+            "usage: tensorgrade COMMAND [--help] ...\n",
+            *(f"  {name:<{width}}  {summary}" for name, summary in summaries.items()),
+            "\nDjango's own commands work too; `tensorgrade help --commands` lists them.",
+        ]
+    )
