@@ -1,0 +1,50 @@
+"""A code exercise as part of a course: the grader's exercise, with its statement rendered."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import ClassVar
+
+from grader.document import ContentError, Problem
+from grader.exercise import Exercise
+from quizzes.markup.html import Html
+from quizzes.markup.render import Markup
+
+
+@dataclass(frozen=True, eq=False)
+class CodeQuestion:
+    type: ClassVar[str] = "code"
+
+    id: str
+    exercise: Exercise
+    markup: Markup
+
+    @classmethod
+    def parse(
+        cls, texts: Mapping[str, str], folder: str, pictures: Mapping[str, str]
+    ) -> "CodeQuestion":
+        """`texts` are named from the exercise's folder; errors, from the course's."""
+        try:
+            exercise = Exercise.from_files(texts)
+        except ContentError as error:
+            raise ContentError(within(folder, error.problems)) from None
+        file = f"{folder}/question.md"
+        own = Markup(file, pictures).pictures_in(exercise.document.body)
+        return cls(PurePosixPath(folder).name, exercise, Markup(file, own))
+
+    @property
+    def title(self) -> str:
+        return self.exercise.settings.title
+
+    @cached_property
+    def statement(self) -> Html:
+        return self.markup.render(self.exercise.document.body)
+
+    def problems(self) -> Iterator[Problem]:
+        document = self.exercise.document
+        return self.markup.problems(document.body, document.body_line)
+
+
+def within(folder: str, problems: Iterable[Problem]) -> list[Problem]:
+    return [replace(problem, file=f"{folder}/{problem.file}") for problem in problems]

@@ -1,0 +1,149 @@
+"""A quiz: one Markdown file, from which any number of variants are drawn."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import PurePosixPath
+from typing import Any
+
+from grader.document import ContentError, Document, Problem
+from quizzes.markup.render import Markup
+from quizzes.markup.syntax import PARSER
+from quizzes.types import TYPES
+from quizzes.types.base import Settings, Variant
+from quizzes.variants.dice import DRAWS
+from quizzes.variants.functions import CONSTANTS
+from quizzes.variants.scope import Scope
+from quizzes.variants.source import Fault, Formula, Text, find_sources
+
+# Generous, because a heading that is not recognised would show the solution with the question.
+_SOLUTION = re.compile(r"\W*(?:worked |model )?(?:solution|explanation|answer)s?\W*", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Quiz:
+    id: str
+    settings: Settings
+    statement: Text
+    explanation: Text
+    texts: list[Text]
+    markup: Markup
+
+    @classmethod
+    def parse(cls, text: str, file: str, pictures: Mapping[str, str]) -> "Quiz":
+        """Raises ContentError. What depends on the seed is left to `problems`."""
+        document = Document.parse(text, file)
+        settings = document.validate(_settings_model(document))
+        statement, explanation = _split_body(document)
+        sources: list[Formula | Text] = [statement, explanation]
+        for keys, source in find_sources(settings):
+            source.line = document.line_of(keys)
+            sources.append(source)
+        texts = [source for source in sources if isinstance(source, Text)]
+        faults = [*_check_variables(settings), *_check_formulas(settings, sources)]
+        if not statement.source.strip():
+            faults.append(Fault(document.body_line, "write the question below the front matter"))
+        if faults:
+            raise ContentError(Problem(file, fault.line, str(fault)) for fault in faults)
+        markup = Markup(file, pictures)
+        own = {path: url for t in texts for path, url in markup.pictures_in(t.source).items()}
+        id = PurePosixPath(file).stem
+        return cls(id, settings, statement, explanation, texts, Markup(file, own))
+
+    @property
+    def type(self) -> str:
+        return self.settings.type
+
+    @property
+    def title(self) -> str:
+        return self.settings.title
+
+    @property
+    def varies(self) -> bool:
+        """Whether another seed may bring other numbers, not just another order of options."""
+        return any(formula.calls & DRAWS for formula in self.settings.variables.values())
+
+    def variant(self, seed: int) -> Variant[Any, Any]:
+        """Never fails for a published quiz: a seed that its formulas cannot serve gets seed 0."""
+        return _variant(self, seed)
+
+    def draw(self, seed: int) -> Variant[Any, Any]:
+        """Raises Fault where `variant` would fall back."""
+        scope = Scope(f"{self.id}/{seed}")
+        scope.draw(self.settings.variables, self.settings.require)
+        kind = TYPES[self.type]
+        return kind(self.settings, self.statement, self.explanation, scope, self.markup)
+
+    def problems(self, seed: int = 0) -> Iterator[Problem]:
+        try:
+            scope = self.draw(seed).scope
+        except Fault as fault:
+            yield Problem(self.markup.file, fault.line, str(fault))
+            return
+        for text in self.texts:
+            if text.formulas or seed == 0:
+                try:
+                    yield from self.markup.problems(scope.fill(text), text.line)
+                except Fault:
+                    continue  # the explanation of a slip that this variant does not have
+
+
+@lru_cache(maxsize=4096)
+def _variant(quiz: Quiz, seed: int) -> Variant[Any, Any]:
+    try:
+        return quiz.draw(seed)
+    except Fault:
+        return quiz.draw(0)
+
+
+def _settings_model(document: Document) -> type[Settings]:
+    name = document.data.get("type")
+    if isinstance(name, str) and name in TYPES:
+        return TYPES[name].settings_model
+    message = f"`type` must be one of {', '.join(TYPES)}"
+    if name == "code":
+        message = "a code exercise is a folder, with this file in it as question.md"
+    raise ContentError.at(document.file, document.line_of(["type"]), message)
+
+
+def _split_body(document: Document) -> tuple[Text, Text]:
+    lines = document.body.split("\n")
+    start = end = len(lines)
+    tokens = PARSER.parse(document.body)
+    for index, token in enumerate(tokens):
+        heading = token.type == "heading_open"
+        if heading and token.map and _SOLUTION.fullmatch(tokens[index + 1].content):
+            start, end = token.map
+            break
+    return (
+        Text("\n".join(lines[:start]), document.body_line),
+        Text("\n".join(lines[end:]), document.body_line + end),
+    )
+
+
+def _check_variables(settings: Settings) -> Iterator[Fault]:
+    known = set(CONSTANTS)
+    for name, formula in settings.variables.items():
+        if unknown := formula.names - known:
+            yield Fault(formula.line, f"`{min(unknown)}` is not a variable defined above this one")
+        known.add(name)
+    for rule in settings.require:
+        if not rule.names - CONSTANTS.keys():
+            yield Fault(rule.line, "a requirement must name a variable")
+
+
+def _check_formulas(settings: Settings, sources: list[Formula | Text]) -> Iterator[Fault]:
+    known = CONSTANTS.keys() | settings.variables.keys()
+    formulas = [source for source in sources if isinstance(source, Formula)]
+    for text in sources if settings.variables else ():
+        if isinstance(text, Text):
+            yield from text.find_formulas()
+            formulas += text.formulas.values()
+    for formula in formulas:
+        if any(formula is variable for variable in settings.variables.values()):
+            continue
+        if unknown := formula.names - known:
+            yield Fault(formula.line, f"`{min(unknown)}` is not one of the `variables`")
+        if formula.calls & DRAWS:
+            yield Fault(formula.line, "draw random values under `variables` only")

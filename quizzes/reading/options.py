@@ -1,0 +1,62 @@
+"""Which of several options a piece of plain text means."""
+
+import re
+from collections.abc import Sequence
+from string import ascii_lowercase
+
+from quizzes.reading.typed import Unreadable, fold, lines_of
+
+_SYNONYMS = {"y": "yes", "n": "no", "t": "true", "f": "false"}
+_BULLET = re.compile(r"^(?:[-*•]|\d+[.)]|(?:my |the )?answer(?: is|:)) +", re.IGNORECASE)
+
+
+def _loose(text: str) -> str:
+    return fold(re.sub(r"[`$]|\*\*|</?[a-z]+>", "", text))
+
+
+def find_option(text: str, options: Sequence[str]) -> int | None:
+    """By the option's words or, failing that, by its letter in the order of the question's file."""
+    for candidate in (text, _BULLET.sub("", text.strip())):
+        for compare in (str.strip, fold, _loose):
+            found = [i for i, option in enumerate(options) if compare(option) == compare(candidate)]
+            if len(found) == 1:
+                return found[0]
+    words = [_loose(option) for option in options]
+    short = fold(_BULLET.sub("", text.strip())).strip("()")
+    if _SYNONYMS.get(short) in words:
+        return words.index(_SYNONYMS[short])
+    # Where an option is itself a letter, a letter is never a position.
+    if short in list(ascii_lowercase[: len(options)]) and not set(words) & set(ascii_lowercase):
+        return ascii_lowercase.index(short)
+    return None
+
+
+def read_option(text: str, options: Sequence[str]) -> int:
+    if (index := find_option(text, options)) is None:
+        raise Unreadable(
+            f"“{' '.join(text.split())[:60]}” is not one of the options. Give an option's text, "
+            "or its letter in the order of the question's file."
+        )
+    return index
+
+
+def read_options(text: str, options: Sequence[str]) -> list[int]:
+    """Options on lines of their own, or on one line between commas, semicolons or arrows."""
+    if (only := find_option(text, options)) is not None:
+        return [only]
+    found = []
+    for line in lines_of(text):
+        found += _read_line(line, options)
+    return found
+
+
+def _read_line(line: str, options: Sequence[str]) -> list[int]:
+    if (only := find_option(line, options)) is not None:
+        return [only]
+    for separator in (r"->|→|[;|\t]", r",? and |,", r" "):
+        pieces = [piece for piece in re.split(separator, line) if piece.strip()]
+        if 0 < len(pieces) <= len(options):
+            found = [find_option(piece, options) for piece in pieces]
+            if None not in found:
+                return [index for index in found if index is not None]
+    return [read_option(line, options)]

@@ -1,0 +1,235 @@
+"""The one interface of question types."""
+
+import keyword
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, ClassVar, Generic, Literal, TypeVar
+
+from msgspec import Struct
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from quizzes.markup.html import Html
+from quizzes.markup.render import Markup
+from quizzes.reading.typed import Unreadable
+from quizzes.variants.functions import CONSTANTS
+from quizzes.variants.scope import Scope
+from quizzes.variants.source import Fault, Formula, Text
+
+MAX_ANSWER_LENGTH = 20_000
+
+ID = re.compile(r"(?=.{1,80}\Z)[a-z0-9]+(?:[-_][a-z0-9]+)*")
+ID_RULE = "use lower-case letters, digits and hyphens, 80 at most"
+
+State = Literal["", "right", "wrong", "carried", "unreadable"]
+# What the student put in each input, by the input's name, whether or not it can be read.
+Entry = dict[str, str]
+
+
+def _check_id(text: str) -> str:
+    if not ID.fullmatch(text):
+        raise ValueError(ID_RULE)
+    return text
+
+
+def _check_name(text: str) -> str:
+    if not (text.isascii() and text.isidentifier()):
+        raise ValueError("name a variable with letters, digits and underscores")
+    if keyword.iskeyword(text) or text in CONSTANTS:
+        raise ValueError("this word is reserved; choose another name")
+    return text
+
+
+Id = Annotated[str, AfterValidator(_check_id)]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Settings(Model):
+    """The front matter that every quiz has."""
+
+    type: str
+    title: str = Field(min_length=1, max_length=200)
+    variables: dict[Annotated[str, AfterValidator(_check_name)], Formula] = Field({}, max_length=60)
+    require: list[Formula] = Field([], max_length=30)
+
+
+class Mark(Struct, frozen=True):
+    """Plain data that survives JSON. It judges the answer and does not state the key."""
+
+    status: Literal["graded", "review"]
+    # From 0 to 1, or None where a person compares the answer with the model answer.
+    score: float | None
+    # Markdown, which reads well enough in a terminal, and the same as sanitised HTML.
+    feedback: str
+    html: str
+    # The id of the known slip that the answer matches.
+    slip: str | None = None
+    # The names of the inputs that are wrong, and of those that only carry an earlier slip on.
+    wrong: list[str] = []
+    carried: list[str] = []
+
+
+@dataclass(frozen=True)
+class Solution:
+    """For the browser only once the student may see it. Either part may be empty."""
+
+    key: Html
+    explanation: Html
+
+
+@dataclass(frozen=True)
+class Input:
+    name: str
+    id: str
+    value: str
+    state: State
+
+
+@dataclass(frozen=True)
+class Widget:
+    """All that an input fragment gets. Nothing in it depends on the key, save through a mark."""
+
+    template: str
+    id: str
+    view: Mapping[str, object]
+
+
+S = TypeVar("S", bound=Settings)
+A = TypeVar("A")
+
+
+class Variant(ABC, Generic[S, A]):
+    """A quiz with one student's numbers. Each question type is a subclass.
+
+    `A` is an answer that has been read: lists, strings and integers, ready for JSON, and the same
+    however it was spelt and however the options were shuffled.
+    """
+
+    name: ClassVar[str]
+    settings_model: ClassVar[type[Settings]]
+
+    def __init__(
+        self, settings: S, statement: Text, explanation: Text, scope: Scope, markup: Markup
+    ) -> None:
+        self.settings = settings
+        self.scope = scope
+        self.markup = markup
+        self._statement = scope.fill(statement)
+        self._explanation = scope.fill(explanation)
+        self.prepare()
+
+    @cached_property
+    def statement(self) -> Html:
+        return self.markup.render(self._statement)
+
+    @cached_property
+    def solution(self) -> Solution:
+        return Solution(self.markup.render(self.key()), self.markup.render(self._explanation))
+
+    def widget(
+        self,
+        id: str,
+        entry: Mapping[str, str] | None = None,
+        mark: Mark | None = None,
+        unreadable: Unreadable | None = None,
+    ) -> Widget:
+        """The inputs, holding `entry`. `id` must be unique in the page."""
+        values = entry or {}
+        inputs = {
+            name: Input(name, f"{id}-{name}", values.get(name, ""), _state(name, mark, unreadable))
+            for name in self.names()
+        }
+        return Widget(f"quizzes/{self.name}.html", id, self.view(inputs))
+
+    def entry_from_form(self, form: Mapping[str, object]) -> Entry:
+        """This question's inputs out of posted data, cleaned so that any database stores them."""
+        return {name: _storable(str(form[name])) for name in self.names() if name in form}
+
+    def read(self, entry: Mapping[str, str]) -> A:
+        """Raises Unreadable."""
+        _check_length(entry.values())
+        return self.parse({name: entry.get(name, "") for name in self.names()})
+
+    def read_text(self, text: str) -> A:
+        """As `read`, for an answer that comes as plain text."""
+        _check_length([text])
+        return self.read(self.entry_from_text(text))
+
+    def graded(
+        self,
+        score: float,
+        feedback: str = "",
+        slip: str | None = None,
+        wrong: Iterable[str] = (),
+        carried: Iterable[str] = (),
+    ) -> Mark:
+        # A plain str, because msgspec encodes no subclass of it.
+        html = str(self.markup.render(feedback)) if feedback else ""
+        return Mark("graded", float(score), feedback, html, slip, list(wrong), list(carried))
+
+    # What a type supplies. The defaults suit a type with one text input.
+
+    @abstractmethod
+    def prepare(self) -> None:
+        """Evaluate every formula and fill every text. Raises Fault, so that nothing later can."""
+
+    def names(self) -> Sequence[str]:
+        return ["answer"]
+
+    def view(self, inputs: Mapping[str, Input]) -> Mapping[str, object]:
+        return inputs
+
+    def entry_from_text(self, text: str) -> Entry:
+        return {"answer": text}
+
+    @abstractmethod
+    def parse(self, entry: Entry) -> A: ...
+
+    @abstractmethod
+    def mark(self, answer: A) -> Mark: ...
+
+    @abstractmethod
+    def key(self) -> str:
+        """The right answer, in Markdown."""
+
+    @abstractmethod
+    def typed_key(self) -> str:
+        """The right answer, as plain text that `read_text` reads."""
+
+    def slips_in_play(self) -> Iterator[str]:
+        """The ids of the author's slips that a student could be told of in this variant."""
+        return iter(())
+
+
+def _state(name: str, mark: Mark | None, unreadable: Unreadable | None) -> State:
+    if unreadable:
+        return "unreadable" if name == (unreadable.field or "answer") else ""
+    if mark is None or mark.status != "graded":
+        return ""
+    return "wrong" if name in mark.wrong else "carried" if name in mark.carried else "right"
+
+
+def _storable(text: str) -> str:
+    return re.sub(
+        "[\0\ud800-\udfff]", "\ufffd", text[: 2 * MAX_ANSWER_LENGTH].replace("\r\n", "\n")
+    )
+
+
+def _check_length(texts: Iterable[str]) -> None:
+    if sum(map(len, texts)) > MAX_ANSWER_LENGTH:
+        raise Unreadable(f"The answer is longer than {MAX_ANSWER_LENGTH:,} characters.")
+
+
+def check_distinct(texts: Sequence[Text], filled: Sequence[str]) -> None:
+    for index, text in enumerate(filled):
+        if text in filled[:index]:
+            raise Fault(texts[index].line, f"“{text[:60]}” is listed twice")
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"

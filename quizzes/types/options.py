@@ -1,0 +1,87 @@
+"""A group of options, shuffled per student. The browser knows them by shown position only."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from quizzes.markup.html import Html
+from quizzes.markup.render import Markup
+from quizzes.reading.typed import Unreadable
+from quizzes.types.base import Id, Input, Model, check_distinct
+from quizzes.variants.scope import Scope
+from quizzes.variants.source import Text
+
+MAX_OPTIONS = 50
+
+
+class Option(Model):
+    text: Text
+    correct: bool = False
+    explanation: Text | None = None
+    slip: Id | None = None
+
+
+@dataclass(frozen=True)
+class ShownOption:
+    name: str
+    value: str
+    label: Html
+    checked: bool
+
+
+class Shuffled:
+    """Texts in the author's order, and `order`: which of them stands at each shown position."""
+
+    def __init__(self, texts: Sequence[Text], scope: Scope, markup: Markup, dice: str = "") -> None:
+        self.texts = [scope.fill(text) for text in texts]
+        self.order = scope.dice(dice).order(len(texts)) if dice else list(range(len(texts)))
+        self._markup = markup
+        check_distinct(texts, self.texts)
+
+    @cached_property
+    def labels(self) -> list[Html]:
+        """In shown order."""
+        return [self._markup.inline(self.texts[index]) for index in self.order]
+
+    def position_of(self, index: int) -> str:
+        return str(self.order.index(index))
+
+    def index_at(self, position: str, field: str, request: str) -> int:
+        if position not in map(str, range(len(self.order))):
+            raise Unreadable(request, field)
+        return self.order[int(position)]
+
+
+class Options(Shuffled):
+    def __init__(self, options: Sequence[Option], scope: Scope, markup: Markup, dice: str) -> None:
+        super().__init__([option.text for option in options], scope, markup, dice)
+        self.right = [index for index, option in enumerate(options) if option.correct]
+        self._slips = [option.slip for option in options]
+        self._explanations = [scope.fill(o.explanation) if o.explanation else "" for o in options]
+
+    def radios(self, field: Input) -> list[ShownOption]:
+        return [
+            ShownOption(field.name, str(position), label, field.value == str(position))
+            for position, label in enumerate(self.labels)
+        ]
+
+    def checkboxes(self, inputs: Mapping[str, Input]) -> list[ShownOption]:
+        pairs = zip(inputs.values(), self.labels, strict=True)
+        return [ShownOption(box.name, "on", label, bool(box.value)) for box, label in pairs]
+
+    def explain(self, chosen: Iterable[int]) -> str:
+        return "\n\n".join(filter(None, (self._explanations[index] for index in chosen)))
+
+    def slip(self, chosen: Iterable[int]) -> str | None:
+        return next(filter(None, (self._slips[i] for i in chosen if i not in self.right)), None)
+
+    def key(self) -> str:
+        texts = [self.texts[index] for index in self.right]
+        return texts[0] if len(texts) == 1 else bullets(texts)
+
+    def typed(self, indexes: Iterable[int]) -> str:
+        return "\n".join(" ".join(self.texts[index].split()) for index in indexes)
+
+
+def bullets(texts: Iterable[str], marker: str = "- ") -> str:
+    return "\n".join(marker + text.replace("\n", "\n" + " " * len(marker)) for text in texts)

@@ -1,0 +1,60 @@
+"""Types whose key is a formula, and the known slips that authors list beside it."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import Any, Generic, TypeVar
+
+from pydantic import Field
+
+from quizzes.types.base import A, Id, Mark, Model, Settings, Variant
+from quizzes.variants.source import Fault, Formula, Text
+
+
+class Slip(Model):
+    answer: Formula
+    explanation: Text
+
+
+class ComputedSettings(Settings):
+    answer: Formula
+    slips: dict[Id, Slip] = Field({}, max_length=30)
+
+
+S = TypeVar("S", bound=ComputedSettings)
+V = TypeVar("V")
+
+
+class Computed(Variant[S, A], Generic[S, A, V]):
+    """`V` is what the formulas give."""
+
+    def prepare(self) -> None:
+        self.expected: V = self.scope.value(self.settings.answer, self.convert)
+        self._slips: list[tuple[str, V, str]] = []
+        # Wrong arithmetic may well have no result, such as a size of 0: then nobody can make it.
+        self.slip_faults: dict[str, Fault] = {}
+        for id, slip in self.settings.slips.items():
+            try:
+                value = self.scope.value(slip.answer, self.convert)
+                self._slips.append((id, value, self.scope.fill(slip.explanation)))
+            except Fault as fault:
+                self.slip_faults[id] = fault
+
+    @abstractmethod
+    def convert(self, value: Any) -> V: ...
+
+    def agrees(self, given: V, value: V) -> bool:
+        return given == value
+
+    def slip_for(self, given: V) -> tuple[str | None, str]:
+        """The id and explanation of the first slip that gives this wrong answer."""
+        if not self.agrees(given, self.expected):
+            for id, value, explanation in self._slips:
+                if self.agrees(given, value) and not self.agrees(value, self.expected):
+                    return id, explanation
+        return None, ""
+
+    def slips_in_play(self) -> Iterator[str]:
+        return (id for id, value, _ in self._slips if self.slip_for(value)[0] == id)
+
+    def wrong(self, slip: str | None, feedback: str) -> Mark:
+        return self.graded(0, feedback, slip, wrong=self.names())

@@ -1,0 +1,1 @@
+"""Seeded numbers for questions, and the formulas that authors compute with."""
