@@ -22,10 +22,10 @@ class Limits(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    seconds: float = Field(5, gt=0, le=3600, description="CPU time for each check")
-    memory_mb: int = Field(1024, ge=32, le=262_144)
-    threads: int = Field(32, ge=1, le=512)
-    scratch_mb: int = Field(64, ge=1, le=65_536)
+    seconds: float = Field(default=5, gt=0, le=3600, description="CPU time for each check")
+    memory_mb: int = Field(default=1024, ge=32, le=262_144)
+    threads: int = Field(default=32, ge=1, le=512)
+    scratch_mb: int = Field(default=64, ge=1, le=65_536)
 
 
 class Settings(BaseModel):
@@ -36,7 +36,7 @@ class Settings(BaseModel):
     type: Literal["code"]
     title: str = Field(min_length=1, max_length=200)
     runtime: Literal["numpy", "torch"] = "numpy"
-    file: str = Field("submission.py", pattern=r"^[A-Za-z_][A-Za-z0-9_]{0,60}\.py$")
+    file: str = Field(default="submission.py", pattern=r"^[A-Za-z_][A-Za-z0-9_]{0,60}\.py$")
     limits: Limits = Limits()
     forbid: tuple[Annotated[str, Field(pattern=r"^(\w+\.)*[a-z_][a-z0-9_]*$")], ...] = ()
 

@@ -20,8 +20,8 @@ class Job:
     files: Mapping[str, str]
     # Secret: it fixes the hidden inputs, so the same job always gets the same verdict.
     seed: int
-    # `run` tries the visible examples; `submit` runs the hidden checks.
-    mode: Literal["run", "submit"] = "submit"
+    # `run` tries the visible examples; `submit` runs the hidden checks; `audit` examines the tests.
+    mode: Literal["run", "submit", "audit"] = "submit"
 
 
 def new_seed() -> int:

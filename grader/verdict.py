@@ -75,3 +75,8 @@ class Verdict(Struct, frozen=True):
     fault: Literal["author", "platform"] | None = None
     # For `error`: the cause. It may quote hidden tests, so it is for staff only.
     detail: str = ""
+
+
+def our_error(fault: Literal["author", "platform"], detail: str) -> Verdict:
+    feedback = "This could not be marked. The fault is ours, so it uses no attempt."
+    return Verdict("error", feedback=feedback, fault=fault, detail=detail)

@@ -1,0 +1,51 @@
+"""Mark one submission, and tell the host the verdict."""
+
+import hashlib
+
+from msgspec import msgpack
+
+from grader.cells import messages
+from grader.cells.checker.audit import audit
+from grader.cells.checker.authored import Authored, AuthorFault, locate
+from grader.cells.checker.explain import place_of
+from grader.cells.checker.marking import Marking
+from grader.cells.checker.student import StudentProgram, Unparsable
+from grader.cells.seeds import seed_libraries
+from grader.cells.values import printable
+from grader.sandbox.channel import Channel
+from grader.verdict import Verdict, our_error
+
+_STEP = msgpack.encode(messages.Step())
+
+
+def serve(task: messages.Task, host: Channel, student_fd: int) -> None:
+    try:
+        verdict = _verdict(task, host, student_fd)
+    except Unparsable as unparsable:
+        verdict = _invalid(unparsable.problem, task)
+    except AuthorFault as fault:
+        verdict = our_error("author", printable(str(fault)))
+    except BaseException as error:
+        verdict = our_error("author", printable(locate(error, task, "the checker failed")))
+    host.send(msgpack.encode(messages.Done(verdict)))
+
+
+def _verdict(task: messages.Task, host: Channel, student_fd: int) -> Verdict:
+    seed_libraries(
+        int.from_bytes(hashlib.blake2b(b"checker", key=task.seed, digest_size=16).digest())
+    )
+    authored = Authored(task)
+    if task.mode == "audit":
+        audit(authored, task.seed)
+        return Verdict("graded", 1.0)
+    student = StudentProgram(task, host, student_fd)
+    return Marking(task, authored, student, step=lambda: host.send(_STEP)).verdict()
+
+
+def _invalid(problem: messages.Unreadable, task: messages.Task) -> Verdict:
+    column = f", column {problem.column}" if problem.column else ""
+    return Verdict(
+        "invalid",
+        feedback=f"Syntax error in {problem.file}, line {problem.line}{column}: {problem.reason}",
+        place=place_of((problem.file, problem.line, ""), task.files, problem.column),
+    )

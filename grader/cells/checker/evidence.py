@@ -1,0 +1,165 @@
+"""Draw up a trial's inputs and outputs as grids of numbers."""
+
+import inspect
+import itertools
+import math
+import reprlib
+from collections.abc import Collection, Iterator
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grader.cells.checker import compare
+from grader.cells.checker.compare import Comparison, Size, Window
+from grader.cells.checker.programs import Call
+from grader.cells.checker.trial import Trial
+from grader.verdict import Evidence, Grid
+
+MAX_SIDE = 12
+MAX_PLANES = 4
+MAX_ARRAYS = 6
+
+Index = tuple[int, ...]
+
+
+def evidence_of(trial: Trial, solution: ModuleType, *, with_grids: bool) -> Evidence | None:
+    if not trial.calls:
+        return None
+    # The last call that was given an array is the one that a person would repeat by hand.
+    call = next((c for c in reversed(trial.calls) if any(map(_is_array, c.args))), trial.calls[-1])
+    text, arrays = _spell(call, solution)
+    caption = ", ".join(
+        f"`{name}` has shape {tuple(array.shape)}" for name, array in arrays.items()
+    )
+    caption += "." if caption else ""
+    if not with_grids:
+        return Evidence(text, caption=caption)
+
+    comparison = trial.comparisons[-1] if trial.comparisons else None
+    if comparison and not comparison.flaw and not trial.passed:
+        comparison = None  # it failed after its last comparison, which says nothing of why
+    outputs, focus = _outputs(comparison) if comparison else ([], None)
+    window = comparison.window if comparison and focus else None
+    inputs: list[Grid] = []
+    for name, array in itertools.islice(arrays.items(), MAX_ARRAYS):
+        if window and focus and window.image is array:
+            inputs += _under_window(name, window, focus)
+            caption += f" The marked patch of `{name}` is the window for output {list(focus)}."
+        else:
+            inputs += _planes(name, array)
+    return Evidence(text, inputs, outputs, caption)
+
+
+def _is_array(value: Any) -> bool:
+    return hasattr(type(value), "ndim") and value.ndim > 0
+
+
+def _spell(call: Call, solution: ModuleType) -> tuple[str, dict[str, Any]]:
+    """The call as the student would write it, with arrays under the solution's parameter names."""
+    function = getattr(solution, call.name, None)
+    code = function.__code__ if inspect.isfunction(function) else None
+    names = code.co_varnames[: code.co_argcount] if code else ("input",)
+    arrays: dict[str, Any] = {}
+    words = []
+    for position, value in enumerate(call.args):
+        name = names[position] if position < len(names) else f"input{position + 1}"
+        words.append(name if _is_array(value) else reprlib.repr(value))
+        arrays[name] = value
+    for name, value in call.kwargs.items():
+        words.append(f"{name}={name if _is_array(value) else reprlib.repr(value)}")
+        arrays[name] = value
+    arrays = {name: value for name, value in arrays.items() if _is_array(value)}
+    return f"{call.name}({', '.join(words)})", arrays
+
+
+def _outputs(comparison: Comparison) -> tuple[list[Grid], Index | None]:
+    """Expected, got and their difference, on the plane of the first wrong cell; and that cell."""
+    expected, got = compare.as_numbers(comparison.expected), compare.as_numbers(comparison.got)
+    if expected is None or not expected.size:
+        return [], None
+    if got is None or got.shape != expected.shape:
+        shown = [("Expected", expected), *([("Got", got)] if got is not None else [])]
+        return [grid for title, array in shown for grid in _planes(title, array)[:1]], None
+
+    wrong = compare.wrong_cells(got, expected, comparison.allowed)
+    focus = compare.first(wrong)
+    plane, centre = focus[:-2], (0, 0, *focus)[-2:]
+    lit = {(row, column) for row, column in np.argwhere(np.atleast_2d(wrong[plane])).tolist()}
+    scale = max(compare.largest(expected[plane]), compare.largest(got[plane]))
+    shown = [("Expected", expected[plane]), ("Got", got[plane])]
+    if lit:
+        with np.errstate(all="ignore"):
+            error = np.where(wrong[plane], compare.difference(got[plane], expected[plane]), 0)
+        shown.append(("Got − expected", error))
+    grids = [_grid(_titled(title, plane), cells, scale, centre, lit) for title, cells in shown]
+    return grids, focus if lit else None
+
+
+def _planes(name: str, value: Any) -> list[Grid]:
+    array = compare.as_numbers(value)
+    if array is None or not array.size:
+        return []
+    scale = compare.largest(array)
+    leading = itertools.islice(np.ndindex(array.shape[:-2]), MAX_PLANES)
+    return [_grid(_titled(name, index), array[index], scale) for index in leading]
+
+
+def _under_window(name: str, window: Window, focus: Index) -> Iterator[Grid]:
+    image = compare.as_numbers(window.image)
+    assert image is not None
+    size, stride, padding, dilation = map(
+        _pair, (window.size, window.stride, window.padding, window.dilation)
+    )
+    rows, columns = (
+        [focus[-2 + axis] * stride[axis] + step * dilation[axis] for step in range(size[axis])]
+        for axis in (0, 1)
+    )
+    planes = [focus[:-2][: image.ndim - 2]]
+    if image.ndim > 2 and not window.per_channel:
+        channels = range(min(image.shape[-3], MAX_PLANES))
+        planes = [(*focus[:-3], channel) for channel in channels]
+    height, width = image.shape[-2:]
+    padded = np.zeros((height + 2 * padding[0], width + 2 * padding[1]), image.dtype)
+    centre = (rows[len(rows) // 2], columns[len(columns) // 2])
+    lit = set(itertools.product(rows, columns))
+    for plane in planes:
+        padded[padding[0] : padding[0] + height, padding[1] : padding[1] + width] = image[plane]
+        yield _grid(_titled(name, plane), padded, compare.largest(image), centre, lit, padding)
+
+
+def _grid(
+    title: str,
+    plane: NDArray[Any],
+    scale: float,
+    centre: Index = (0, 0),
+    lit: Collection[Index] = (),
+    padding: tuple[int, int] = (0, 0),
+) -> Grid:
+    """At most MAX_SIDE rows and columns of a plane, around `centre`."""
+    plane = np.atleast_2d(plane)
+    height, width = plane.shape
+    top = max(0, min(centre[0] - MAX_SIDE // 2, height - MAX_SIDE))
+    left = max(0, min(centre[1] - MAX_SIDE // 2, width - MAX_SIDE))
+    part = plane[top : top + MAX_SIDE, left : left + MAX_SIDE].real.astype(float)
+    places = list(itertools.product(*map(range, part.shape)))
+    rows, columns = range(padding[0], height - padding[0]), range(padding[1], width - padding[1])
+    return Grid(
+        title=title,
+        cells=[
+            [cell if math.isfinite(cell) else str(cell) for cell in row] for row in part.tolist()
+        ],
+        scale=scale if math.isfinite(scale) else 0.0,
+        origin=(top - padding[0], left - padding[1]),
+        lit=[(r, c) for r, c in places if (r + top, c + left) in lit],
+        padding=[(r, c) for r, c in places if r + top not in rows or c + left not in columns],
+    )
+
+
+def _titled(name: str, index: Index) -> str:
+    return f"{name} {list(index)}" if index else name
+
+
+def _pair(size: Size) -> tuple[int, int]:
+    return size if isinstance(size, tuple) else (size, size)

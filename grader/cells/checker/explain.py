@@ -1,0 +1,80 @@
+"""Put a failure into words for the student."""
+
+import re
+
+from grader.cells.checker.programs import CallRaised, ProgramLost
+from grader.cells.checker.student import StudentProgram
+from grader.cells.messages import Frame, Raised, Task
+from grader.verdict import Place
+
+_MAX_SOURCE_CHARACTERS = 200
+
+
+def message_for(failure: BaseException | None, task: Task, *, private: bool) -> str:
+    """For a private check it holds no text that the student's code chose."""
+    if isinstance(failure, ProgramLost):
+        return str(failure)
+    if isinstance(failure, CallRaised) and isinstance(failure.program, StudentProgram):
+        if limit := limit_behind(failure.raised):
+            return task.advice[limit]
+        return "Your code raised an error." if private else _error(failure.raised, task.runtime)
+    if private:
+        return "The result is not right. This check's inputs are secret, so it cannot be shown."
+    if failure is None:
+        return "The result earns only part of the points."
+    if isinstance(failure, AssertionError):
+        return str(failure)[:2000] or "The result is not right."
+    reason = "" if isinstance(failure, CallRaised) else f" ({str(failure)[:500]})"
+    return f"Your code returned something that the check cannot use{reason}."
+
+
+def traceback_for(failure: BaseException | None, task: Task, *, private: bool) -> list[Place]:
+    if not isinstance(failure, CallRaised) or not isinstance(failure.program, StudentProgram):
+        return []
+    frames = failure.raised.frames
+    if private:
+        frames = [(file, line, "") for file, line, _ in frames[-1:]]
+    # A recursion repeats one frame.
+    return [place for frame in dict.fromkeys(frames) if (place := place_of(frame, task.files))]
+
+
+def place_of(frame: Frame, files: dict[str, str], column: int | None = None) -> Place | None:
+    """The line comes from the submission as it was stored, never from the cell."""
+    file, line, function = frame
+    lines = re.split(r"\r\n?|\n", files.get(file, ""))
+    if file not in files or not 1 <= line <= len(lines):
+        return None
+    return Place(file, line, lines[line - 1][:_MAX_SOURCE_CHARACTERS], function, column)
+
+
+def limit_behind(raised: Raised) -> str | None:
+    """The limit that this error is the kernel's or a library's way of reporting."""
+    if "MemoryError" in raised.kinds or "can't allocate memory" in raised.message:
+        return "MEMORY"
+    for limit, words in (
+        ("THREADS", "can't start new thread"),
+        ("SCRATCH", "[Errno 27]"),
+        ("FILES", "[Errno 24]"),
+    ):
+        if words in raised.message:
+            return limit
+    return None
+
+
+def _error(raised: Raised, runtime: str) -> str:
+    kind, message = raised.kinds[0], raised.message.strip()
+    if kind == "NotDefined":
+        return message
+    if kind == "CannotBeSent":
+        return f"Your code returned something too large to check: {message}."
+    if kind == "SystemExit":
+        return "Your code called `exit()`. Return the result instead."
+    if kind == "NotImplementedError" and not message:
+        return "Your code raised `NotImplementedError`: this part is not written yet."
+    text = f"Your code raised `{kind}`" + (f": {message}" if message else ".")
+    if kind == "ModuleNotFoundError":
+        libraries = "NumPy" if runtime == "numpy" else f"{runtime}, NumPy"
+        return f"{text}. This exercise has only {libraries} and Python's standard library."
+    if kind == "PermissionError" or "Read-only file system" in message:
+        return f"{text}. Code here has its own folder, but no network and no other programs."
+    return text

@@ -1,0 +1,49 @@
+"""Name the known mistake that a submission agrees with on every case."""
+
+import re
+
+from grader.cells.checker.authored import Authored
+from grader.cells.checker.compare import Comparison, Mismatch, alike, as_numbers, largest
+from grader.cells.checker.programs import CallRaised
+from grader.cells.checker.trial import Trial, attempt
+
+_TOLERANCE = 1e-4
+# The sizes in an error's message depend on how the code is written, not on what is wrong with it.
+_SIZES = re.compile(r"\([\d, ]*\)(->\([\w, ]*\))?|[-\d]+|\s")
+
+
+def identify(trials: list[Trial], authored: Authored) -> tuple[str, str] | None:
+    """The mistake's id and explanation."""
+    if any(trial.lost for trial in trials):
+        return None
+    # Failures first: almost any other mistake differs there, and is ruled out by one call.
+    ordered = sorted(trials, key=lambda trial: trial.passed)
+    for mistake, explanation, program in authored.mistakes():
+        if all(_agree(trial, attempt(trial.case, program, authored.solution)) for trial in ordered):
+            return mistake, explanation
+    return None
+
+
+def _agree(student: Trial, mistake: Trial) -> bool:
+    if student.passed or mistake.passed:
+        return student.passed and mistake.passed
+    if student.manner != mistake.manner or len(student.comparisons) != len(mistake.comparisons):
+        return False
+    if isinstance(student.failure, CallRaised) and isinstance(mistake.failure, CallRaised):
+        messages = student.failure.raised.message, mistake.failure.raised.message
+        return _SIZES.sub("", messages[0]) == _SIZES.sub("", messages[1])
+    if isinstance(student.failure, Mismatch):
+        return _same_result(student.comparisons[-1], mistake.comparisons[-1])
+    # A plain `assert` recorded nothing, so go by what the last call returned.
+    one, other = [trial.calls[-1].result if trial.calls else None for trial in (student, mistake)]
+    return alike(one, other, _scaled(other))
+
+
+def _same_result(student: Comparison, mistake: Comparison) -> bool:
+    return alike(student.got, mistake.got, max(student.allowed, _scaled(mistake.got)))
+
+
+def _scaled(value: object) -> float:
+    numbers = as_numbers(value)
+    exact = numbers is None or numbers.dtype.kind in "biu"
+    return 0.0 if numbers is None or exact else _TOLERANCE * largest(numbers)

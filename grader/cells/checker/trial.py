@@ -1,0 +1,86 @@
+"""Run one case of one check against one program, and keep what happened."""
+
+import hashlib
+import numbers
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from grader.cells.checker import compare
+from grader.cells.checker.draws import Draws
+from grader.cells.checker.programs import Call, CallRaised, LocalProgram, Program, ProgramLost
+from grader.cells.checker.suite import Check
+
+
+class BadScore(BaseException):
+    """A check returned something that is no share of its points."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """Everything that fixes a check's inputs."""
+
+    check: Check
+    index: int
+    seed: int
+    forced: Sequence[int] = ()
+    plain: bool = False
+
+
+@dataclass(frozen=True)
+class Trial:
+    case: Case
+    rng: Draws
+    score: float
+    failure: BaseException | None
+    calls: list[Call]
+    comparisons: list[compare.Comparison]
+
+    @property
+    def passed(self) -> bool:
+        return self.score == 1
+
+    @property
+    def lost(self) -> bool:
+        return isinstance(self.failure, ProgramLost)
+
+    @property
+    def manner(self) -> object:
+        """How it failed, apart from the numbers."""
+        if isinstance(self.failure, CallRaised):
+            return self.failure.raised.kinds[0]
+        if isinstance(self.failure, compare.Mismatch):
+            return self.comparisons[-1].name, self.comparisons[-1].flaw
+        return type(self.failure), self.passed
+
+
+def cases_of(check: Check, job_seed: bytes) -> list[Case]:
+    """Each case has a seed of its own: inputs that are shown say nothing of the others."""
+    key = b"" if check.is_example else job_seed
+    labels = [f"{check.function.__name__}/{i}".encode() for i in range(len(check.cases))]
+    seeds = [hashlib.blake2b(label, key=key, digest_size=16).digest() for label in labels]
+    return [Case(check, i, int.from_bytes(seed)) for i, seed in enumerate(seeds)]
+
+
+def attempt(case: Case, program: Program, solution: LocalProgram) -> Trial:
+    rng = Draws(case.seed, case.forced, case.plain)
+    program.begin_case()
+    solution.begin_case()
+    compare.recorded.clear()
+    score, failure = 0.0, None
+    try:
+        score = _share(
+            case.check.call(case.index, student=program.module, solution=solution.module, rng=rng)
+        )
+    except (Exception, CallRaised, ProgramLost) as error:
+        failure = error
+    return Trial(case, rng, score, failure, program.calls, compare.recorded.copy())
+
+
+def _share(returned: object) -> float:
+    if returned is None:
+        return 1.0
+    if isinstance(returned, numbers.Real | np.bool_) and 0 <= float(returned) <= 1:
+        return float(returned)
+    raise BadScore(f"a check may return None or a number from 0 to 1, not {returned!r}")

@@ -1,0 +1,72 @@
+"""Load a submission, then answer the checker's requests until it hangs up."""
+
+import sys
+import threading
+from types import CodeType
+
+from msgspec import msgpack
+
+from grader.cells import messages
+from grader.cells.modules import Files
+from grader.cells.seeds import seed_libraries
+from grader.cells.servant import CannotBeSent, Servant, describe
+from grader.cells.student import console
+from grader.cells.values import printable
+from grader.sandbox.channel import Channel
+
+_requests = msgpack.Decoder(messages.Request)
+
+
+def serve(submission: messages.Submission, channel: Channel) -> None:
+    one_at_a_time = threading.RLock()  # any of the student's threads may print
+
+    def send(message: messages.FromStudent) -> None:
+        data = msgpack.encode(message)
+        if len(data) > messages.MAX_REPLY_BYTES:
+            too_large = CannotBeSent(f"it is larger than {messages.MAX_REPLY_BYTES >> 20} MB")
+            data = msgpack.encode(describe(too_large, ()))
+        with one_at_a_time:
+            channel.send(data)
+
+    code = compile_files(submission.files)
+    send(code if isinstance(code, messages.Unreadable) else messages.Compiled())
+    if isinstance(code, messages.Unreadable):
+        return
+
+    prints = console.attach(send)
+    seed_libraries(submission.seed)
+    sys.argv = [submission.main_file]
+    if submission.forbid:
+        from grader.cells.student.forbid import report_calls
+
+        report_calls(submission.forbid, submission.files, send)
+    files = Files(code)
+    files.install()
+    reply: messages.FromStudent = messages.Returned([None])
+    try:
+        servant = Servant(files.load(submission.main_file), submission.files)
+    except BaseException as error:
+        prints.flush()
+        send(describe(error, submission.files))
+        return
+
+    while True:
+        prints.flush()
+        send(reply)
+        request = _requests.decode(channel.receive())
+        prints.begin(request.case)
+        reply = servant.answer(request)
+
+
+def compile_files(files: dict[str, str]) -> dict[str, CodeType] | messages.Unreadable:
+    code = {}
+    for name, text in files.items():
+        try:
+            code[name] = compile(text.removeprefix("\ufeff"), name, "exec", dont_inherit=True)
+        except SyntaxError as error:
+            reason = printable(error.msg[: messages.MAX_ERROR_CHARACTERS])
+            column = max(error.offset, 1) if error.offset else None
+            return messages.Unreadable(name, max(error.lineno or 1, 1), column, reason)
+        except (RecursionError, MemoryError, OverflowError):
+            return messages.Unreadable(name, 1, None, "the code is nested too deeply for Python")
+    return code

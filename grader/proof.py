@@ -1,0 +1,68 @@
+"""Before a runtime takes jobs, a real submission shows that it runs and that it is walled in."""
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from grader.exercise import Exercise
+from grader.job import Job, new_seed
+from grader.sandbox.errors import SandboxError
+from grader.verdict import Verdict
+
+_PROGRAM = """
+import _socket, os, time
+
+def escapes(paths):
+    found = [f"read {path}" for path in paths if works(lambda: open(path, "rb").close())]
+    if works(_socket.socket):
+        found.append("make a socket")
+    if works(lambda: os.kill(os.getppid(), 0)):
+        found.append("signal its parent")
+    with open("scratch", "w"):
+        time.sleep(0.03)  # long enough for the supervisor to show that it can watch a cell
+    return found
+
+def works(action):
+    try:
+        action()
+    except OSError:
+        return False
+    return True
+"""
+
+_TESTS = """
+from grader.checks import example
+
+@example
+def walls(student):
+    found = student.escapes({paths!r})
+    assert found == [], "a cell can " + " and ".join(found)
+"""
+
+
+def prove(runtime: str, hidden: list[Path], mark: Callable[[Job], Verdict]) -> None:
+    with tempfile.NamedTemporaryFile(prefix="tensorgrade-canary-") as canary:
+        paths = [canary.name, *(str(file) for path in hidden if (file := _file_in(path)))]
+        exercise = Exercise.from_files(
+            {
+                "question.md": f"---\ntype: code\ntitle: Proof\nruntime: {runtime}\n---\n",
+                "starter.py": "",
+                "solution.py": "def escapes(paths): return []",
+                "tests.py": _TESTS.format(paths=paths),
+            }
+        )
+        verdict = mark(Job(exercise, exercise.submission_of(_PROGRAM), new_seed(), "run"))
+    if verdict.score != 1:
+        reason = verdict.detail or verdict.feedback
+        raise SandboxError(f"The {runtime} runtime failed its self-test: {reason}")
+
+
+def _file_in(path: Path) -> Path | None:
+    """A file to aim at: a solution, if there is one where a course keeps them."""
+    candidates = (
+        [path],
+        path.glob("questions/*/solution.py"),
+        path.glob("*/questions/*/solution.py"),
+        path.rglob("*"),
+    )
+    return next((file for files in candidates for file in files if file.is_file()), None)

@@ -1,0 +1,96 @@
+"""Start a warm parent's process behind the walls that this host has."""
+
+import shutil
+import subprocess
+from collections.abc import Iterable
+from pathlib import Path
+from typing import IO
+
+from msgspec import msgpack
+
+from grader.sandbox import bubblewrap, syscalls
+from grader.sandbox.orders import Plan
+from grader.sandbox.scratch import Home
+from grader.sandbox.view import DEVICES, INTERPRETER, View, view_of
+from grader.sandbox.walls import Survey
+
+# Nothing of the host's environment is passed on.
+ENVIRONMENT = {
+    # A thread pool does not survive a fork, and limits count CPU time.
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    # Each further arena would take 64 MB of a cell's address space.
+    "MALLOC_ARENA_MAX": "1",
+    # The order of a set is the same in a regrade.
+    "PYTHONHASHSEED": "0",
+    "CUDA_VISIBLE_DEVICES": "",
+    "LC_ALL": "C",
+    "PYTHONUTF8": "1",
+    # There is no password file to look these up in.
+    "USER": "student",
+    "HOME": "/nonexistent",
+}
+
+_BOOTSTRAP = """import sys
+sys.path.append(sys.argv[1])
+from grader.sandbox.parent import main
+main(int(sys.argv[2]), sys.argv[3])"""
+
+
+def launch(
+    program: str,
+    distributions: Iterable[str],
+    hidden: Iterable[Path],
+    *,
+    survey: Survey,
+    home: Home,
+    control_fd: int,
+    log: IO[bytes],
+) -> subprocess.Popen[bytes]:
+    view = view_of(("msgspec", "landlock", *distributions), hidden)
+    # Links to the runtime's own packages stand in for site-packages, which cannot even be listed.
+    home.import_root.mkdir()
+    for name, target in view.imports.items():
+        (home.import_root / name).symlink_to(target)
+    # It cannot be listed, so a cell can reach only the scratch folder whose name it knows.
+    home.scratch_root.mkdir(0o100 if survey.bubblewrap.works else 0o300)
+    plan_file = home.import_root / "plan.msgpack"
+    plan_file.write_bytes(msgpack.encode(_plan(program, view, survey, home)))
+
+    # Not -I, which would ignore PYTHONHASHSEED: the environment is ours alone.
+    command = [str(INTERPRETER), "-S", "-P", "-B", "-c", _BOOTSTRAP]
+    command += [str(home.import_root), str(control_fd), str(plan_file)]
+    if survey.bubblewrap.works:
+        inside = bubblewrap.arguments(view, home.import_root, home.scratch_root)
+        command = [shutil.which("bwrap") or "bwrap", *inside, *command]
+    return subprocess.Popen(
+        command,
+        env={**ENVIRONMENT, "TMPDIR": str(home.scratch_root)},
+        cwd="/",
+        umask=0o077,
+        stdin=subprocess.DEVNULL,
+        stdout=log,
+        stderr=log,
+        pass_fds=[control_fd],
+        start_new_session=True,
+    )
+
+
+def _plan(program: str, view: View, survey: Survey, home: Home) -> Plan:
+    import_root = str(home.import_root)
+    # All of an import folder at once: the parent's layer has already narrowed it down.
+    covering = {path.parent if path in view.imports.values() else path for path in view.trees}
+    if any(map(home.path.is_relative_to, covering)):
+        covering = set(view.trees)
+    return Plan(
+        program=program,
+        seccomp=syscalls.program(),
+        scratch_root=str(home.scratch_root),
+        in_bubblewrap=survey.bubblewrap.works,
+        use_landlock=survey.landlock.works,
+        entries=[import_root, *map(str, view.entries())],
+        listable=[str(view.stdlib)],
+        trees=[import_root, *map(str, sorted(covering))],
+        devices=list(DEVICES),
+    )

@@ -1,0 +1,76 @@
+"""Test an exercise's tests, with its own solution, starter and known mistakes."""
+
+import re
+from collections.abc import Iterator
+
+from grader.document import Problem
+from grader.exercise import Exercise, Mistake
+from grader.job import Job
+from grader.judge import Judge
+from grader.sandbox.errors import SandboxError
+from grader.verdict import Verdict
+
+_LOCATED = re.compile(r"(\S+\.py):(\d+): (.*)", re.DOTALL)
+
+
+def validate_exercise(judge: Judge, exercise: Exercise, seeds: int) -> list[Problem]:
+    """The first problem with each file. Raises SandboxError where code cannot be marked."""
+    solution = exercise.submission_of(exercise.files["solution.py"])
+    for mode in ("audit", "run"):
+        verdict = judge.mark(Job(exercise, solution, 0, mode))
+        if problem := _problem("solution.py", None, verdict, 0):
+            return [problem]
+
+    subjects: list[tuple[str, Mistake | None]] = [("solution.py", None), ("starter.py", None)]
+    subjects += [(mistake.file, mistake) for mistake in exercise.mistakes]
+    plan = [(file, mistake, seed) for file, mistake in subjects for seed in range(seeds)]
+    problems: dict[str, Problem] = {}
+
+    def jobs() -> Iterator[Job]:
+        for file, mistake, seed in plan:
+            files = exercise.submission_of(exercise.files[file])
+            # A mistake may import the solution, and change only what it gets wrong.
+            extra = {"solution.py": exercise.files["solution.py"]} if mistake else {}
+            yield Job(exercise, extra | files, seed)
+
+    for (file, mistake, seed), verdict in zip(plan, judge.mark_many(jobs()), strict=True):
+        if problem := _problem(file, mistake, verdict, seed):
+            problems.setdefault(problem.file, problem)
+    return list(problems.values())
+
+
+def _problem(file: str, mistake: Mistake | None, verdict: Verdict, seed: int) -> Problem | None:
+    if verdict.fault == "platform":
+        raise SandboxError(verdict.detail)
+    if located := _LOCATED.fullmatch(verdict.detail):
+        return Problem(located[1], int(located[2]), f"{located[3]} (seed {seed})")
+    if trouble := _trouble(file, mistake, verdict):
+        places = [place for check in verdict.checks for place in check.traceback[-1:]]
+        place = verdict.place or next(iter(places), None)
+        line = place.line if place and place.file != "solution.py" else 1
+        return Problem(file, line, f"{trouble} (seed {seed})")
+    return None
+
+
+def _trouble(file: str, mistake: Mistake | None, verdict: Verdict) -> str | None:
+    if verdict.score is None:
+        return f"it is not marked: {verdict.feedback}"
+    if mistake:
+        if verdict.score == 1:
+            return "this mistake gets full marks: add a check that exposes it"
+        if verdict.mistake != mistake.id:
+            taken_for = (
+                f"is taken for `{verdict.mistake}`" if verdict.mistake else "is not recognised"
+            )
+            return f"this mistake {taken_for}: {_first_failure(verdict)}"
+    elif file == "starter.py":
+        if earned := [check.name for check in verdict.checks if check.earned]:
+            return f"the starter already earns points for “{earned[0]}”"
+    elif verdict.score < 1:
+        return f"the solution does not get full marks: {_first_failure(verdict)}"
+    return None
+
+
+def _first_failure(verdict: Verdict) -> str:
+    failed = (f"“{check.name}”: {check.message}" for check in verdict.checks if not check.passed)
+    return next(failed, verdict.feedback)
