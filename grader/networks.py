@@ -1,5 +1,6 @@
 """For a tests.py in the torch runtime: mark a network by what it does under the judge's weights."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,45 +19,47 @@ def load_weights(model: Any, weights: Sequence[Tensor], sample: Tensor | None = 
     The check fails if one has no place to go. Parameters that are left over stay as they are.
     A network with lazy layers is first called on `sample`, which gives them their shapes.
     """
-    shapes = [tuple(weight.shape) for weight in weights]
-    found = run_on(model, _load, list(weights), sample)
-    if found is not True:
-        comparison = compare.Comparison("your network", found, shapes)
+    lacking, spare = run_on(model, _load, list(weights), sample)
+    if lacking:
+        comparison = compare.Comparison("your network", [lacking, spare], None)
         compare.recorded.append(comparison)
-        compare.fail(
-            comparison,
-            "type",
-            f"should have parameters of the shapes {_listed(shapes)}, but it has {_listed(found)}.",
-        )
+        instead = f" It has {_listed(spare)} instead." if spare else ""
+        compare.fail(comparison, "type", f"has no parameter of shape {_listed(lacking)}.{instead}")
 
 
 def gradients(model: Any, x: Tensor, upstream: Tensor, weights: Sequence[Tensor]) -> Any:
     """The gradients of `sum(model(x) * upstream)`: for `x`, then for each of the loaded weights."""
-    return run_on(model, _differentiate, x, upstream, [list(weight.shape) for weight in weights])
+    return run_on(model, _differentiate, x, upstream, [tuple(weight.shape) for weight in weights])
 
 
 def _listed(shapes: Any) -> str:
-    return ", ".join(str(tuple(shape)[:8]) for shape in shapes[:24]) or "none"
+    return ", ".join(str(tuple(shape)[:8]) for shape in shapes[:8])
 
 
 # These run beside the model, where the student's code can change them. So what they say about a
 # network can only fail a check; passing takes outputs that are right.
 
 
-def _load(model: nn.Module, weights: list[Tensor], sample: Tensor | None) -> bool | list[Shape]:
+def _load(
+    model: nn.Module, weights: list[Tensor], sample: Tensor | None
+) -> tuple[list[Shape], list[Shape]]:
+    """The shapes of the weights that found no parameter, and of the parameters left over."""
     if sample is not None and any(map(nn.parameter.is_lazy, model.parameters())):
         model(sample)
-    places = _by_shape(model, [weight.shape for weight in weights])
-    if places is None:
-        return [tuple(parameter.shape) for parameter in model.parameters()]
+    unused = _by_shape(model)
+    lacking = []
     with torch.no_grad():
-        for parameter, weight in zip(places, weights, strict=True):
-            parameter.copy_(weight)
-    return True
+        for weight in weights:
+            if fitting := unused[tuple(weight.shape)]:
+                fitting.pop(0).copy_(weight)
+            else:
+                lacking.append(tuple(weight.shape))
+    return lacking, sorted(shape for shape, left in unused.items() if left)
 
 
 def _differentiate(model: nn.Module, x: Tensor, upstream: Tensor, shapes: list[Shape]) -> Any:
-    inputs = [x.detach().requires_grad_(), *(_by_shape(model, shapes) or [])]
+    unused = _by_shape(model)
+    inputs = [x.detach().requires_grad_(), *(unused[shape].pop(0) for shape in shapes)]
     total = (model(inputs[0]) * upstream).sum()
     tracked = [tensor for tensor in inputs if tensor.requires_grad and total.requires_grad]
     found = iter(torch.autograd.grad(total, tracked, materialize_grads=True) if tracked else ())
@@ -64,11 +67,8 @@ def _differentiate(model: nn.Module, x: Tensor, upstream: Tensor, shapes: list[S
     return [next(found) if tracked and t.requires_grad else torch.zeros_like(t) for t in inputs]
 
 
-def _by_shape(model: nn.Module, shapes: Sequence[Sequence[int]]) -> list[Tensor] | None:
-    unused: dict[Shape, list[Tensor]] = {}
+def _by_shape(model: nn.Module) -> defaultdict[Shape, list[Tensor]]:
+    parameters: defaultdict[Shape, list[Tensor]] = defaultdict(list)
     for parameter in model.parameters():
-        unused.setdefault(tuple(parameter.shape), []).append(parameter)
-    try:
-        return [unused[tuple(shape)].pop(0) for shape in shapes]
-    except (KeyError, IndexError):
-        return None
+        parameters[tuple(parameter.shape)].append(parameter)
+    return parameters

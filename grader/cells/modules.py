@@ -15,7 +15,7 @@ class Files:
 
     def install(self) -> None:
         # Last, so that a file named like a library cannot break the runtime's own imports.
-        sys.meta_path.append(self)  # type: ignore[arg-type]
+        sys.meta_path.append(self)
 
     def load(self, file: str) -> ModuleType:
         name = file.removesuffix(".py")

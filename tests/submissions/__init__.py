@@ -8,7 +8,7 @@ from pathlib import Path
 BUNDLED = Path(__file__).parents[2] / "quizzes" / "bundled" / "cnn"
 
 _PAD = "    x = np.pad(x, ((0, 0), (0, 0), (padding, padding), (padding, padding)))\n"
-_START = "    n, c, height, width = x.shape\n"
+_START = "height, width = x.shape\n"
 _SUM = "np.sum(patch * w[f]) + b[f]"
 _ROWS = "(height + 2 * padding - kh) // stride"
 _COLUMNS = "(width + 2 * padding - kw) // stride"
@@ -30,7 +30,7 @@ _EDITS = {
             "crashes-at-padding-zero",
             _PAD,
             "    p, x0 = padding, x\n"
-            "    x = np.zeros((n, c, height + 2 * p, width + 2 * p))\n"
+            "    x = np.zeros((n, w.shape[1], height + 2 * p, width + 2 * p))\n"
             "    x[:, :, p:-p, p:-p] = x0\n",
         ),
         (
@@ -63,9 +63,10 @@ _EDITS = {
         ),
         (
             "zero-padded",
-            _START,
+            "stride):\n",
+            "stride):\n"
             "    extra = [(0, (size - side) % stride) for side in x.shape[2:]]\n"
-            "    x = np.pad(x, [(0, 0), (0, 0), *extra])\n" + _START,
+            "    x = np.pad(x, [(0, 0), (0, 0), *extra])\n",
         ),
     ),
     "small-cnn": (

@@ -2,7 +2,7 @@ import numpy as np
 
 
 def conv2d(x, w, b, stride=1, padding=0):
-    n, c, height, width = x.shape
+    n, _, height, width = x.shape
     k, _, kh, kw = w.shape
     x = np.pad(x, ((0, 0), (0, 0), (padding, padding), (padding, padding)))
     rows = (height + 2 * padding - kh) // stride + 1
