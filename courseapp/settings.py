@@ -6,6 +6,7 @@ docs/operator/running.md lists the variables.
 from pathlib import Path
 
 import environ
+from csp.constants import NONE, SELF
 from django.utils.functional import SimpleLazyObject
 
 from courseapp import datafolder
@@ -13,26 +14,88 @@ from courseapp import datafolder
 env = environ.Env()
 
 PACKAGE_DIR = Path(__file__).resolve().parent
-DATA_DIR = Path(env.str("TENSORGRADE_DATA", "~/.local/share/tensorgrade")).expanduser().resolve()
+DATA_DIR = Path(env.str("TENSORGRADE_DATA", "") or "~/.local/share/tensorgrade")
+DATA_DIR = DATA_DIR.expanduser().resolve()
 
 DEBUG = False
 SECRET_KEY = env.str("TENSORGRADE_SECRET_KEY", "") or SimpleLazyObject(
     lambda: datafolder.secret_key(DATA_DIR)
 )
 
+REDIS_URL = env.str("REDIS_URL", "")
+LEASE_SECONDS = env.float("TENSORGRADE_LEASE_SECONDS", 20)
+SUBMISSIONS_PER_MINUTE = env.int("TENSORGRADE_SUBMISSIONS_PER_MINUTE", 120)
+DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
+
 INSTALLED_APPS = [
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django_ace",
+    "django_htmx",
     "quizzes",
     "courseapp.accounts",
+    "courseapp.classes",
     "courseapp.cli",
+    "courseapp.gradebook",
+    "courseapp.study",
+    "courseapp.submissions",
 ]
 
-DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "db.sqlite3"}}
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    # Ahead of the CSRF check, so that whoever has lost their cookies is told to sign in.
+    "courseapp.accounts.middleware.SigninRequiredMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "courseapp.refusals.RefusalMiddleware",
+]
+ROOT_URLCONF = "courseapp.urls"
+
+_SQLITE = {
+    "ENGINE": "courseapp.sqlite",
+    "NAME": DATA_DIR / "db.sqlite3",
+    "OPTIONS": {
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        # A transaction that reads and then writes would otherwise fail, not wait, for the lock.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+    },
+}
+DATABASES = {
+    "default": {
+        **(env.db_url() if env.str("DATABASE_URL", "") else _SQLITE),
+        "CONN_MAX_AGE": 600,
+        "CONN_HEALTH_CHECKS": True,
+    }
+}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
 AUTH_USER_MODEL = "accounts.User"
+LOGIN_URL = "signin"
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+# Cookies ignore the port, so Django's own names would clash with other projects on localhost.
+SESSION_COOKIE_NAME = "tensorgrade_session"
+CSRF_COOKIE_NAME = "tensorgrade_csrf"
+CSRF_FAILURE_VIEW = "courseapp.refusals.stale_form"
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [NONE],
+        "base-uri": [NONE],
+        "connect-src": [SELF],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+        "img-src": [SELF, "data:"],
+        "script-src": [SELF],
+        "style-src": [SELF],
+    }
+}
 
 # The wheel installs the repository's templates/ inside this package.
 _installed_templates = PACKAGE_DIR / "templates"
@@ -44,11 +107,24 @@ TEMPLATES = [
             if _installed_templates.is_dir()
             else PACKAGE_DIR.parent / "templates"
         ],
+        "OPTIONS": {"context_processors": ["django.contrib.auth.context_processors.auth"]},
     }
 ]
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [PACKAGE_DIR / "static"]
+# Served from the installed packages, with no step that collects them.
+WHITENOISE_USE_FINDERS = True
 
 TIME_ZONE = "UTC"
 USE_I18N = False
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    # A 4xx is the visitor's to read, and its path may hold a sign-in token.
+    "loggers": {"django.request": {"level": "ERROR"}},
+}

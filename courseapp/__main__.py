@@ -1,0 +1,3 @@
+from courseapp.cli.main import main
+
+main()

@@ -1,0 +1,37 @@
+"""The only way for a view to reach a class: 404 to outsiders, 403 to the wrong role."""
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+
+from courseapp.classes.models import Enrolment
+from quizzes.code_question import CodeQuestion
+from quizzes.models import QuestionVersion
+
+
+def enrolments(request: HttpRequest) -> QuerySet[Enrolment]:
+    assert request.user.is_authenticated
+    own = Enrolment.objects.filter(user=request.user)
+    return own.select_related("klass__course__current").defer("klass__course__current__files")
+
+
+def member(request: HttpRequest, class_slug: str) -> Enrolment:
+    return get_object_or_404(enrolments(request), klass__slug=class_slug)
+
+
+def staff(request: HttpRequest, class_slug: str) -> Enrolment:
+    enrolment = member(request, class_slug)
+    if not enrolment.is_staff:
+        raise PermissionDenied
+    return enrolment
+
+
+def quiz(enrolment: Enrolment, slug: str) -> QuestionVersion:
+    quizzes = enrolment.klass.questions().exclude(type=CodeQuestion.type)
+    return get_object_or_404(quizzes, question__slug=slug)
+
+
+def exercise(enrolment: Enrolment, slug: str) -> QuestionVersion:
+    exercises = enrolment.klass.questions().filter(type=CodeQuestion.type)
+    return get_object_or_404(exercises, question__slug=slug)

@@ -1,0 +1,56 @@
+from django.conf import settings
+from django.db import models
+
+from quizzes.course import Outline
+from quizzes.models import QuestionVersion
+from quizzes.storage import load_outline
+
+
+class Class(models.Model):
+    """One run of a course, with its people."""
+
+    slug = models.SlugField(max_length=100, unique=True)
+    title = models.CharField(max_length=200)
+    course = models.ForeignKey("quizzes.Course", models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def outline(self) -> Outline:
+        assert self.course.current
+        return load_outline(self.course.current)
+
+    def questions(self) -> models.QuerySet[QuestionVersion]:
+        """The version of each question that this class is asked."""
+        versions = QuestionVersion.objects.select_related("question").defer("files")
+        return versions.filter(question__course=self.course_id, question__current=models.F("pk"))
+
+
+class Role(models.TextChoices):
+    INSTRUCTOR = "instructor"
+    TA = "ta", "Teaching assistant"
+    STUDENT = "student"
+
+
+class Enrolment(models.Model):
+    """A person in a class. All of their work there hangs on this row."""
+
+    klass = models.ForeignKey(Class, models.PROTECT, related_name="enrolments")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="enrolments")
+    role = models.CharField(max_length=20, choices=Role.choices)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["klass", "user"], name="enrolled_once")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.klass}"
+
+    @property
+    def is_staff(self) -> bool:
+        return self.role in (Role.INSTRUCTOR, Role.TA)
+
+    def lock(self) -> None:
+        """Makes this person's other requests wait until the current transaction ends."""
+        Enrolment.objects.select_for_update(no_key=True).values("pk").get(pk=self.pk)

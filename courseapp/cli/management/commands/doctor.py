@@ -1,0 +1,100 @@
+import shutil
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from django.conf import settings
+from django.db import Error, connection
+
+from courseapp import datafolder
+from courseapp.cli.site import SiteCommand, is_migrated
+from courseapp.submissions import broker, waiting
+from courseapp.submissions.worker import new_judge
+from grader.sandbox.errors import SandboxError
+from grader.sandbox.walls import survey
+
+
+@dataclass(frozen=True)
+class Finding:
+    level: Literal["ok", "note", "FAIL"]
+    subject: str
+    text: str
+
+
+class Command(SiteCommand):
+    help = "Say what works on this host, and how to mend what does not."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        failed = False
+        for examine in (_data_folder, _database, _broker, _sandbox, _gpu):
+            for finding in examine():
+                self.stdout.write(f"{finding.level:<5} {finding.subject:<14} {finding.text}")
+                failed |= finding.level == "FAIL"
+        if failed:
+            sys.exit(1)
+
+
+def _data_folder() -> Iterator[Finding]:
+    try:
+        datafolder.prepare(settings.DATA_DIR)
+    except OSError as error:
+        yield Finding("FAIL", "data folder", f"{error}. Set TENSORGRADE_DATA to one of your own.")
+    else:
+        free = shutil.disk_usage(settings.DATA_DIR).free / 2**30
+        yield Finding("ok", "data folder", f"{settings.DATA_DIR}, {free:.1f} GB free")
+
+
+def _database() -> Iterator[Finding]:
+    try:
+        migrated = is_migrated()
+    except (Error, OSError) as error:
+        cause = " ".join(str(error).split())
+        yield Finding("FAIL", "database", f"{cause}. Check DATABASE_URL, or unset it for SQLite.")
+        return
+    if not migrated:
+        yield Finding("note", "database", f"{connection.display_name}; `up` will set it up")
+        return
+    yield Finding("ok", "database", connection.display_name)
+    if obstacle := waiting.obstacle():
+        yield Finding("note", "workers", obstacle)
+    else:
+        yield Finding(
+            "ok", "workers", f"{waiting.live_workers().filter(obstacle='').count()} ready"
+        )
+
+
+def _broker() -> Iterator[Finding]:
+    try:
+        with broker.app().connection_for_write() as link:
+            link.ensure_connection(max_retries=0)
+    except Exception as error:
+        yield Finding("FAIL", "broker", f"{error} Check REDIS_URL, or unset it to use files.")
+    else:
+        yield Finding("ok", "broker", "Redis" if settings.REDIS_URL else "files in the data folder")
+
+
+def _sandbox() -> Iterator[Finding]:
+    walls = survey()
+    for layer in walls.layers:
+        if layer.works:
+            yield Finding("ok", layer.name, "works")
+        else:
+            yield Finding("note", layer.name, layer.advice)
+    if walls.obstacle:
+        yield Finding("FAIL", "sandbox", f"{walls.obstacle} Lessons and quizzes still work.")
+        return
+    with new_judge() as judge:
+        for runtime in ("numpy", "torch"):
+            try:
+                judge.prove(runtime)
+            except SandboxError as error:
+                yield Finding("FAIL", f"{runtime} runtime", str(error))
+            else:
+                yield Finding("ok", f"{runtime} runtime", "marked a program in a confined cell")
+
+
+def _gpu() -> Iterator[Finding]:
+    found = "an NVIDIA driver is loaded" if Path("/dev/nvidiactl").exists() else "none found"
+    yield Finding("note", "GPU", f"{found}; all code is marked on the CPU")

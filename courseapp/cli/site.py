@@ -1,0 +1,40 @@
+"""What the commands that need a site's database share."""
+
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+
+
+class SiteCommand(BaseCommand):
+    requires_system_checks = ()
+    suppressed_base_arguments = {  # noqa: RUF012
+        "--force-color", "--no-color", "--pythonpath", "--settings", "--traceback",
+        "--verbosity", "--version",
+    }  # fmt: skip
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            return super().execute(*args, **options)
+        except OperationalError as error:
+            raise CommandError(f"The database cannot be used: {error}") from error
+        except OSError as error:
+            raise CommandError(f"{error} (TENSORGRADE_DATA is {settings.DATA_DIR})") from error
+
+
+def is_migrated() -> bool:
+    executor = MigrationExecutor(connection)
+    return not executor.migration_plan(executor.loader.graph.leaf_nodes())
+
+
+def require_migrated() -> None:
+    if not is_migrated():
+        raise CommandError("The database is not set up. Run `tensorgrade up` first.")
+
+
+def address_file() -> Path:
+    """Holds the address at which `up` last served."""
+    return settings.DATA_DIR / "address"

@@ -1,0 +1,71 @@
+"""Keeps child processes running, and stops them together."""
+
+import ctypes
+import logging
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+GRACE_SECONDS = 4
+_PR_SET_PDEATHSIG = 1
+
+log = logging.getLogger(__name__)
+
+
+class Supervisor:
+    def __init__(self, commands: Mapping[str, Sequence[str]]) -> None:
+        self._commands = commands
+        self.children: dict[str, subprocess.Popen[bytes]] = {}
+
+    def __enter__(self) -> "Supervisor":
+        for name in self._commands:
+            self._start(name)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        deadline = time.monotonic() + GRACE_SECONDS
+        try:
+            for child in self.children.values():
+                child.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                for child in self.children.values():
+                    child.wait(deadline - time.monotonic())
+        finally:
+            for child in self.children.values():
+                _end_group(child)
+
+    def ended(self) -> list[str]:
+        return [name for name, child in self.children.items() if child.poll() is not None]
+
+    def keep_running(self) -> None:
+        while True:
+            time.sleep(1)
+            for name in self.ended():
+                child = self.children[name]
+                log.warning("The %s ended (status %s); starting another.", name, child.returncode)
+                _end_group(child)
+                self._start(name)
+
+    def _start(self, name: str) -> None:
+        # In a session of its own, a child does not get the terminal's Ctrl-C: it gets one signal,
+        # from us.
+        self.children[name] = subprocess.Popen(
+            self._commands[name],
+            stdin=subprocess.DEVNULL,
+            start_new_session=True,
+            preexec_fn=_stop_with_parent if sys.platform == "linux" else None,
+        )
+
+
+def _stop_with_parent() -> None:
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+
+
+def _end_group(child: subprocess.Popen[bytes]) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(child.pid, signal.SIGKILL)
+    child.wait()

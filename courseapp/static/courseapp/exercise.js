@@ -1,0 +1,128 @@
+// The exercise page: Run, Submit, waiting for the verdict, and restoring from the history.
+
+import { Drafts } from "./drafts.js";
+import { Editor } from "./editor.js";
+import { randomId, request } from "./server.js";
+import { localiseTimes } from "./times.js";
+
+// A verdict can come between the two halves of a double click.
+const DOUBLE_CLICK_MS = 600;
+
+const byId = (id) => document.getElementById(id);
+const page = JSON.parse(byId("exercise-data").textContent);
+const panel = byId("verdict");
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+const drafts = new Drafts({
+  url: page.urls.draft,
+  scope: page.scope,
+  onStatus: (text) => (byId("draft-status").textContent = text),
+  onOtherTab: showFiles,
+});
+let files = drafts.recover(page.draftAgeMs) ?? page.files;
+const editor = new Editor(byId("editor"), {
+  text: files[page.file] ?? "",
+  label: `Code of ${page.file}`,
+  onEdit: () => drafts.edit((files = { ...files, [page.file]: editor.text })),
+  shortcuts: { Enter: () => send("run"), "Shift-Enter": () => send("submit"), S: () => drafts.save() },
+});
+
+// The last click. The server treats requests with the same token, mode and files as one.
+let last = null;
+
+async function send(mode) {
+  const content = JSON.stringify([mode, files]);
+  const repeat = last?.content === content;
+  if (repeat && (last.busy || performance.now() - last.at < DOUBLE_CLICK_MS)) return;
+  // After a lost reply the submission may have arrived, so trying again keeps its token.
+  const token = repeat && !last.received ? last.token : randomId();
+  const click = (last = { content, token, at: performance.now(), busy: true });
+  panel.setAttribute("aria-busy", "true");
+  try {
+    const html = await request(page.urls.submit, { mode, files, token });
+    click.received = true;
+    if (last === click) show(html);
+    await follow(click);
+  } catch (failure) {
+    byId("problem").textContent = failure.message;
+  }
+  click.busy = false;
+  if (last !== click) return;
+  panel.removeAttribute("aria-busy");
+  if (!click.received) return;
+  panel.querySelector(".notice")?.scrollIntoView({ block: "nearest" });
+  if (content === JSON.stringify([mode, files])) markError();
+}
+
+// Asks until the verdict is in, unless a later click takes over the panel. The server holds each
+// request for a moment, so a pause matters only once the wait is long.
+async function follow(click) {
+  const start = performance.now();
+  for (let url; last === click && (url = panel.querySelector("[data-poll]")?.dataset.poll); ) {
+    await pause(Math.min(25 + (performance.now() - start) / 10, 3000));
+    try {
+      const html = await request(url);
+      if (last === click) show(html);
+    } catch (failure) {
+      byId("problem").textContent = `Your code was received. ${failure.message}`;
+      if (!failure.mayPass) return;
+      await pause(1000);
+    }
+  }
+  refreshHistory();
+}
+
+function show(html) {
+  byId("problem").textContent = "";
+  panel.innerHTML = html;
+  byId("obstacle")?.remove();
+  const summary = panel.querySelector("[data-summary]").textContent.trim();
+  if (byId("announcer").textContent !== summary) byId("announcer").textContent = summary;
+}
+
+function markError() {
+  const place = panel.querySelector("[data-line]")?.dataset;
+  if (place?.file === page.file) editor.markError(+place.line, +place.column, place.message);
+}
+
+async function refreshHistory(url = page.urls.history) {
+  const html = await request(url).catch(() => null);
+  if (html === null) return;
+  const history = byId("history");
+  const wasOpen = history.querySelector("details")?.open;
+  history.innerHTML = html;
+  if (wasOpen) history.querySelector("details")?.setAttribute("open", "");
+  localiseTimes(history);
+}
+
+function showFiles(other) {
+  files = other;
+  editor.text = files[page.file] ?? "";
+}
+
+async function restore(other) {
+  drafts.startAnother();
+  showFiles(other);
+  drafts.edit(files);
+  editor.focus();
+  byId("editor").scrollIntoView({ block: "nearest" });
+  await drafts.save();
+  await refreshHistory();
+}
+
+byId("run").addEventListener("click", () => send("run"));
+byId("submit").addEventListener("click", () => send("submit"));
+byId("restore-starter").addEventListener("click", () => restore(page.starter));
+byId("history").addEventListener("click", async ({ target }) => {
+  if (target.dataset.page) {
+    await refreshHistory(target.dataset.page);
+    byId("history").querySelector("h2").focus();
+  }
+  if (!target.dataset.restore) return;
+  try {
+    await restore(JSON.parse(await request(target.dataset.restore)));
+  } catch (failure) {
+    byId("problem").textContent = failure.message;
+  }
+});
+if (panel.querySelector("[data-poll]")) follow((last = {}));

@@ -1,0 +1,30 @@
+// Quizzes are htmx forms. This adds our headers, and says so when an answer did not arrive.
+
+import { OFFLINE, explain, headers } from "./server.js";
+
+function report(event, message) {
+  event.target.closest(".question").querySelector("[role=alert]").textContent = message;
+}
+
+document.addEventListener("htmx:configRequest", (event) => {
+  Object.assign(event.detail.headers, headers());
+});
+document.addEventListener("htmx:sendError", (event) => report(event, OFFLINE));
+document.addEventListener("htmx:responseError", (event) => {
+  const { xhr } = event.detail;
+  report(event, explain(xhr.status, xhr.getResponseHeader("Content-Type"), xhr.responseText));
+});
+
+document.addEventListener("click", (event) => {
+  const question = event.target.dataset?.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+}, { capture: true });
+
+// The whole quiz is replaced, so a screen reader is told of the result, and focus is not dropped.
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  const summary = target.querySelector("[data-summary]")?.textContent ?? "";
+  document.getElementById("announcer").textContent = summary;
+  if (document.activeElement === document.body) {
+    target.querySelector(".solution")?.focus({ preventScroll: true });
+  }
+});

@@ -1,0 +1,47 @@
+from django.db import models
+
+from courseapp.classes.models import Enrolment
+from courseapp.fields import JsonTextField
+from courseapp.submissions.models import Submission
+
+
+class Draw(models.Model):
+    """The variant of a quiz that a person has before them."""
+
+    enrolment = models.ForeignKey(Enrolment, models.CASCADE, related_name="draws")
+    question = models.ForeignKey("quizzes.Question", models.PROTECT, related_name="+")
+    seed = models.CharField(max_length=40)
+    # From then on, answers to this variant earn nothing.
+    solution_shown = models.BooleanField(default=False)
+    latest = models.ForeignKey(Submission, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["enrolment", "question"], name="one_draw_per_question")
+        ]
+
+    def __str__(self) -> str:
+        return f"Draw {self.pk}"
+
+
+class Draft(models.Model):
+    """What one browser tab last held. Tabs have a row each, so none overwrites another."""
+
+    enrolment = models.ForeignKey(Enrolment, models.CASCADE, related_name="drafts")
+    question = models.ForeignKey("quizzes.Question", models.PROTECT, related_name="+")
+    # Both from the tab: a random name, and a count of its edits that orders its requests.
+    tab = models.CharField(max_length=32)
+    revision = models.PositiveIntegerField()
+    files = JsonTextField()
+    edited_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["-edited_at", "-pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["enrolment", "question", "tab"], name="one_draft_per_tab"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Draft {self.pk}"

@@ -1,0 +1,106 @@
+from functools import cached_property
+
+import msgspec
+from django.db import models
+
+from courseapp.classes.models import Enrolment
+from courseapp.fields import JsonTextField
+from grader.verdict import Verdict
+
+CPU_QUEUE = "cpu"
+
+
+class Mode(models.TextChoices):
+    RUN = "run"  # free: it earns nothing and uses no attempt
+    SUBMIT = "submit"
+
+
+class State(models.TextChoices):
+    WAITING = "waiting"  # stored; its turn has not come
+    QUEUED = "queued"  # its id was sent to the broker
+    RUNNING = "running"  # a worker holds its lease
+    DONE = "done"
+
+
+IN_FLIGHT = [State.QUEUED, State.RUNNING]
+UNFINISHED = [State.WAITING, *IN_FLIGHT]
+
+
+class Submission(models.Model):
+    """An answer to any question. A quiz answer is born `done`; code passes through every state."""
+
+    enrolment = models.ForeignKey(Enrolment, models.PROTECT, related_name="submissions")
+    question = models.ForeignKey("quizzes.Question", models.PROTECT, related_name="+")
+    version = models.ForeignKey("quizzes.QuestionVersion", models.PROTECT, related_name="+")
+    mode = models.CharField(max_length=10, choices=Mode.choices, default=Mode.SUBMIT)
+    # Code: file names and their texts. A quiz: the form's fields and their values.
+    answer = JsonTextField()
+    # Secret. In decimal, since 128 bits fit no integer column.
+    seed = models.CharField(max_length=40)
+    # The same for a request and its repeats, so that they are one submission.
+    request_key = models.CharField(max_length=64, blank=True)
+    received_at = models.DateTimeField(auto_now_add=True)
+
+    queue = models.CharField(max_length=20, blank=True)
+    state = models.CharField(max_length=10, choices=State.choices, default=State.WAITING)
+    # In flight: when the sweep takes the job back, by the database's clock.
+    deadline = models.DateTimeField(null=True)
+    lease = models.UUIDField(null=True)
+    # Runs that ended in a worker's death or another fault of the platform.
+    failures = models.PositiveSmallIntegerField(default=0)
+
+    # Code: the judge's Verdict. A quiz: its Mark, or why the answer could not be read.
+    result = JsonTextField(null=True)
+    # Copied from `result`, for queries.
+    status = models.CharField(max_length=10, blank=True)
+    score = models.FloatField(null=True)
+    mistake = models.TextField(blank=True)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["enrolment", "request_key"],
+                condition=~models.Q(request_key=""),
+                name="one_submission_per_request",
+            ),
+            models.UniqueConstraint(
+                fields=["enrolment", "queue"],
+                condition=models.Q(state__in=IN_FLIGHT),
+                name="one_job_in_flight_per_student",
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["state", "queue", "enrolment"], name="submission_queue"),
+            models.Index(fields=["enrolment", "question"], name="submission_history"),
+            models.Index(fields=["enrolment", "received_at"], name="submission_rate"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Submission {self.pk}"
+
+    @property
+    def is_code(self) -> bool:
+        return bool(self.queue)
+
+    @property
+    def is_done(self) -> bool:
+        return self.state == State.DONE
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        """Of code that is done."""
+        return msgspec.convert(self.result, Verdict)
+
+
+class Worker(models.Model):
+    """What a worker process last said of itself."""
+
+    id = models.UUIDField(primary_key=True)
+    name = models.CharField(max_length=300)
+    # Why it cannot confine code, and so takes no jobs.
+    obstacle = models.TextField(blank=True)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name

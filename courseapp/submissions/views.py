@@ -1,0 +1,30 @@
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from courseapp.classes.access import member
+from courseapp.classes.models import Enrolment
+from courseapp.submissions import access, waiting
+from courseapp.submissions.models import Submission
+
+
+@require_safe
+def verdict(request: HttpRequest, class_slug: str, pk: int) -> HttpResponse:
+    enrolment = member(request, class_slug)
+    submission = access.submission(enrolment, pk)
+    if not submission.is_code:
+        raise Http404
+    return await_verdict(request, enrolment, submission)
+
+
+@require_safe
+def answer(request: HttpRequest, class_slug: str, pk: int) -> HttpResponse:
+    return JsonResponse(access.submission(member(request, class_slug), pk).answer)
+
+
+def await_verdict(request: HttpRequest, reader: Enrolment, submission: Submission) -> HttpResponse:
+    """The verdict's fragment or, as a 202, one that says where to ask again."""
+    waiting.settle(submission)
+    context = {"enrolment": reader, "submission": submission, "obstacle": waiting.obstacle}
+    status = 200 if submission.is_done else 202
+    return render(request, "submissions/verdict.html", context, status=status)
