@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
 from grader.document import ContentError, Problem, read_text
-from quizzes.markup.html import PICTURES_URL
 
 MAX_FILES = 50_000
 MAX_ASSET_BYTES = 20 * 1024 * 1024
 MAX_COURSE_BYTES = 500 * 1024 * 1024
 
+PICTURES_URL = "/pictures/"
 BUNDLED = Path(__file__).parent / "bundled"
 TEXT_SUFFIXES = (".md", ".py")
 PICTURE_TYPES = {

@@ -44,6 +44,8 @@ class Quiz:
         faults = [*_check_variables(settings), *_check_formulas(settings, sources)]
         if not statement.source.strip():
             faults.append(Fault(document.body_line, "write the question below the front matter"))
+        if TYPES[settings.type].needs_explanation and not explanation.source.strip():
+            faults.append(Fault(statement.line, "write the model answer under `## Solution`"))
         if faults:
             raise ContentError(Problem(file, fault.line, str(fault)) for fault in faults)
         markup = Markup(file, pictures)
@@ -69,17 +71,19 @@ class Quiz:
         return _variant(self, seed)
 
     def draw(self, seed: int) -> Variant[Any, Any]:
-        """Raises Fault where `variant` would fall back."""
-        scope = Scope(f"{self.id}/{seed}")
-        scope.draw(self.settings.variables, self.settings.require)
-        kind = TYPES[self.type]
-        return kind(self.settings, self.statement, self.explanation, scope, self.markup)
+        """Raises ContentError where `variant` would fall back."""
+        scope, kind = Scope(f"{self.id}/{seed}"), TYPES[self.type]
+        try:
+            scope.draw(self.settings.variables, self.settings.require)
+            return kind(self.settings, self.statement, self.explanation, scope, self.markup)
+        except Fault as fault:
+            raise ContentError.at(self.markup.file, fault.line, str(fault)) from None
 
     def problems(self, seed: int = 0) -> Iterator[Problem]:
         try:
             scope = self.draw(seed).scope
-        except Fault as fault:
-            yield Problem(self.markup.file, fault.line, str(fault))
+        except ContentError as error:
+            yield from error.problems
             return
         for text in self.texts:
             if text.formulas or seed == 0:
@@ -93,7 +97,7 @@ class Quiz:
 def _variant(quiz: Quiz, seed: int) -> Variant[Any, Any]:
     try:
         return quiz.draw(seed)
-    except Fault:
+    except ContentError:
         return quiz.draw(0)
 
 

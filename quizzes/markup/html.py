@@ -4,7 +4,7 @@ import re
 
 import nh3
 
-PICTURES_URL = "/pictures/"
+from quizzes.folder import PICTURES_URL
 
 HTML_TAGS = frozenset(
     """a abbr b blockquote br caption code convolution-explorer dd del details div dl dt em

@@ -121,7 +121,10 @@ class _Renderer(RendererHTML):
                 code = highlight(tokens[i].content, get_lexer_by_name(language[0]), formatter)
         return f'<pre class="md-code" tabindex="0"><code>{code}</code></pre>\n'
 
-    code_block = fence
+    def code_block(
+        self, tokens: Sequence[Token], i: int, options: OptionsDict, env: EnvType
+    ) -> str:
+        return self.fence(tokens, i, options, env)
 
     def table_open(self, *_: object) -> str:
         return '<div class="md-scroll" tabindex="0"><table>\n'

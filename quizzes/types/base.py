@@ -3,7 +3,7 @@
 import keyword
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, ClassVar, Generic, Literal, TypeVar
@@ -89,6 +89,10 @@ class Input:
     value: str
     state: State
 
+    @property
+    def invalid(self) -> bool:
+        return self.state in ("wrong", "unreadable")
+
 
 @dataclass(frozen=True)
 class Widget:
@@ -112,6 +116,7 @@ class Variant(ABC, Generic[S, A]):
 
     name: ClassVar[str]
     settings_model: ClassVar[type[Settings]]
+    needs_explanation: ClassVar[bool] = False
 
     def __init__(
         self, settings: S, statement: Text, explanation: Text, scope: Scope, markup: Markup
@@ -201,9 +206,9 @@ class Variant(ABC, Generic[S, A]):
     def typed_key(self) -> str:
         """The right answer, as plain text that `read_text` reads."""
 
-    def slips_in_play(self) -> Iterator[str]:
-        """The ids of the author's slips that a student could be told of in this variant."""
-        return iter(())
+    def idle_slips(self) -> Mapping[str, Fault]:
+        """The author's slips that no student could be told of in this variant, and why not."""
+        return {}
 
 
 def _state(name: str, mark: Mark | None, unreadable: Unreadable | None) -> State:

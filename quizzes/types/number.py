@@ -8,7 +8,13 @@ from pydantic import Field
 from quizzes.reading.numbers import read_number
 from quizzes.types.base import Entry, Input, Mark
 from quizzes.types.slips import Computed, ComputedSettings
-from quizzes.types.tolerance import Tolerance, check_typable, is_near
+from quizzes.types.tolerance import (
+    Tolerance,
+    check_typable,
+    describe_tolerance,
+    is_near,
+    is_typable,
+)
 from quizzes.variants.values import as_number, show
 
 
@@ -37,8 +43,7 @@ class NumberQuiz(Computed[NumberSettings, str, Fraction]):
     def view(self, inputs: Mapping[str, Input]) -> Mapping[str, object]:
         working = "A number, or arithmetic like 2*(3+4)."
         hint = working if self.settings.arithmetic else "The result only, without arithmetic."
-        if Fraction(self.settings.tolerance.rstrip("% ")):
-            hint += f" It may be off by {self.settings.tolerance}."
+        hint = f"{hint} {describe_tolerance(self.settings.tolerance)}".strip()
         return {**inputs, "unit": self.settings.unit, "hint": hint}
 
     def parse(self, entry: Entry) -> str:
@@ -53,8 +58,8 @@ class NumberQuiz(Computed[NumberSettings, str, Fraction]):
         return self.wrong(slip, feedback or f"Your answer, read as {show(given)}, is not right.")
 
     def key(self) -> str:
-        exact = is_near(Fraction(f"{float(self.expected % 1):.6f}"), self.expected % 1, "0")
-        value = show(self.expected) if exact else f"about {float(self.expected):.6g}"
+        typable = is_typable(self.expected)
+        value = show(self.expected) if typable else f"about {float(self.expected):.6g}"
         return f"{value} {self.settings.unit}".strip()
 
     def typed_key(self) -> str:

@@ -51,6 +51,9 @@ class Shuffled:
             raise Unreadable(request, field)
         return self.order[int(position)]
 
+    def typed(self, indexes: Iterable[int]) -> str:
+        return "\n".join(" ".join(self.texts[index].split()) for index in indexes)
+
 
 class Options(Shuffled):
     def __init__(self, options: Sequence[Option], scope: Scope, markup: Markup, dice: str) -> None:
@@ -78,9 +81,6 @@ class Options(Shuffled):
     def key(self) -> str:
         texts = [self.texts[index] for index in self.right]
         return texts[0] if len(texts) == 1 else bullets(texts)
-
-    def typed(self, indexes: Iterable[int]) -> str:
-        return "\n".join(" ".join(self.texts[index].split()) for index in indexes)
 
 
 def bullets(texts: Iterable[str], marker: str = "- ") -> str:

@@ -1,7 +1,7 @@
 """Types whose key is a formula, and the known slips that authors list beside it."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Mapping
 from typing import Any, Generic, TypeVar
 
 from pydantic import Field
@@ -31,13 +31,13 @@ class Computed(Variant[S, A], Generic[S, A, V]):
         self.expected: V = self.scope.value(self.settings.answer, self.convert)
         self._slips: list[tuple[str, V, str]] = []
         # Wrong arithmetic may well have no result, such as a size of 0: then nobody can make it.
-        self.slip_faults: dict[str, Fault] = {}
+        self._faults: dict[str, Fault] = {}
         for id, slip in self.settings.slips.items():
             try:
                 value = self.scope.value(slip.answer, self.convert)
                 self._slips.append((id, value, self.scope.fill(slip.explanation)))
             except Fault as fault:
-                self.slip_faults[id] = fault
+                self._faults[id] = fault
 
     @abstractmethod
     def convert(self, value: Any) -> V: ...
@@ -53,8 +53,13 @@ class Computed(Variant[S, A], Generic[S, A, V]):
                     return id, explanation
         return None, ""
 
-    def slips_in_play(self) -> Iterator[str]:
-        return (id for id, value, _ in self._slips if self.slip_for(value)[0] == id)
+    def idle_slips(self) -> Mapping[str, Fault]:
+        reason = "it gives the key, an earlier slip's answer or a grid of another size"
+        return self._faults | {
+            id: Fault(self.settings.slips[id].answer.line, reason)
+            for id, value, _ in self._slips
+            if self.slip_for(value)[0] != id
+        }
 
     def wrong(self, slip: str | None, feedback: str) -> Mark:
         return self.graded(0, feedback, slip, wrong=self.names())

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 from typing import Annotated
 
 from pydantic import AfterValidator
@@ -19,15 +20,27 @@ def _check(text: str) -> str:
 Tolerance = Annotated[str, AfterValidator(_check)]
 
 
+@lru_cache(maxsize=256)
+def _amount(tolerance: str) -> Fraction:
+    return Fraction(tolerance.rstrip("% "))
+
+
+def describe_tolerance(tolerance: str) -> str:
+    return f"You may be off by {tolerance}." if _amount(tolerance) else ""
+
+
 def is_near(given: Fraction, key: Fraction, tolerance: str) -> bool:
-    allowed = Fraction(tolerance.rstrip("% "))
+    allowed = _amount(tolerance)
     if tolerance.endswith("%"):
         allowed *= abs(key) / 100
     return abs(given - key) <= allowed
 
 
+def is_typable(key: Fraction) -> bool:
+    return key.denominator == 1 or len(show(key).replace(".", "").lstrip("-0")) <= 10
+
+
 def check_typable(key: Fraction, tolerance: str, formula: Formula) -> None:
     """Without this, a key of 1/3 would mark 0.333 wrong and every other answer too."""
-    digits = show(key).replace(".", "").lstrip("-0")
-    if key.denominator != 1 and len(digits) > 10 and not Fraction(tolerance.rstrip("% ")):
+    if not is_typable(key) and not _amount(tolerance):
         raise Fault(formula.line, f"nobody can type {show(key)}… exactly; give a `tolerance`")

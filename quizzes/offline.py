@@ -1,0 +1,90 @@
+"""Mark files on disk against one question, with no database."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from grader.document import ContentError, Problem, read_text
+from grader.exercise import Exercise
+from grader.job import Job
+from grader.judge import Judge
+from grader.verdict import Verdict
+from quizzes.folder import BUNDLED
+from quizzes.reading.typed import Unreadable
+
+if TYPE_CHECKING:
+    from quizzes.quiz import Quiz
+    from quizzes.types.base import Variant
+
+
+def bundled_questions() -> dict[str, Path]:
+    paths = sorted(BUNDLED.glob("*/questions/*"))
+    return {p.stem: p for p in paths if p.suffix == ".md" or (p / "question.md").exists()}
+
+
+def find_question(name: str) -> Path | None:
+    """A quiz's file or an exercise's folder, from a path or a bundled id."""
+    path = Path(name)
+    if (path / "question.md").is_file():
+        return path
+    if path.name == "question.md" and (path.parent / "tests.py").is_file():
+        return path.parent
+    # A bare id is the bundled question, even beside an answer file of the same name.
+    if bundled := bundled_questions().get(name):
+        return bundled
+    return next((p for p in (path, Path(f"{name}.md")) if p.is_file()), None)
+
+
+def open_question(path: Path) -> "Exercise | Quiz":
+    """Raises ContentError, with paths that start as `path` does."""
+    if path.is_dir():
+        try:
+            return Exercise.from_folder(path)
+        except ContentError as error:
+            problems = (Problem(str(path / p.file), p.line, p.message) for p in error.problems)
+            raise ContentError(problems) from None
+    # Only here: marking code needs neither Markdown nor the quiz types, which are slow to import.
+    from quizzes.quiz import Quiz
+
+    quiz = Quiz.parse(read_text(path, str(path)), str(path), pictures={})
+    quiz.draw(0)
+    return quiz
+
+
+def _read(file: str) -> str | Verdict:
+    try:
+        text = read_text(Path(file), file)
+    except ContentError as error:
+        return Verdict("invalid", feedback=f"The file {error.problems[0].message}.")
+    return Verdict("invalid", feedback="The file is not text.") if "\0" in text else text
+
+
+def mark_code(
+    judge: Judge, exercise: Exercise, files: Iterable[str], seed: int
+) -> Iterator[Verdict]:
+    refusals: deque[Verdict | None] = deque()
+
+    def jobs() -> Iterator[Job]:
+        for text in map(_read, files):
+            refusals.append(None if isinstance(text, str) else text)
+            # A job without files keeps its place in the order, and costs nothing.
+            yield Job(exercise, exercise.submission_of(text) if isinstance(text, str) else {}, seed)
+
+    for verdict in judge.mark_many(jobs()):
+        yield refusals.popleft() or verdict
+
+
+def mark_answers(variant: "Variant[Any, Any]", files: Iterable[str]) -> Iterator[Verdict]:
+    for text in map(_read, files):
+        yield _mark_answer(variant, text) if isinstance(text, str) else text
+
+
+def _mark_answer(variant: "Variant[Any, Any]", text: str) -> Verdict:
+    try:
+        mark = variant.mark(variant.read_text(text))
+    except Unreadable as error:
+        return Verdict("invalid", feedback=error.message)
+    if mark.status == "review":
+        return Verdict("review", feedback="A person compares this with the model answer.")
+    return Verdict("graded", mark.score, mark.slip, mark.feedback or "Right.")

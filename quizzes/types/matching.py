@@ -1,0 +1,107 @@
+"""Each item is given its match."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from html import unescape
+from string import ascii_uppercase
+
+from pydantic import Field
+
+from quizzes.reading.options import find_option, read_option
+from quizzes.reading.typed import Unreadable, lines_of
+from quizzes.types.base import Entry, Input, Mark, Model, Settings, Variant
+from quizzes.types.options import Shuffled, bullets
+from quizzes.variants.source import Fault, Text
+
+_ARROW = re.compile(r" *(?:->|→|=>|\t|[=:;,|]| [-–—] ) *")
+
+
+class Pair(Model):
+    item: Text
+    match: Text
+    explanation: Text | None = None
+
+
+class MatchingSettings(Settings):
+    pairs: list[Pair] = Field(min_length=2, max_length=20)
+    distractors: list[Text] = Field([], max_length=6)
+
+
+class MatchingQuiz(Variant[MatchingSettings, list[int]]):
+    """An answer gives each item, in the file's order, the index of a distinct match."""
+
+    name = "matching"
+    settings_model = MatchingSettings
+
+    def prepare(self) -> None:
+        pairs, fill = self.settings.pairs, self.scope.fill
+        texts = [*(pair.match for pair in pairs), *self.settings.distractors]
+        distinct = list({fill(text): text for text in texts}.values())
+        if len(distinct) < 2:
+            raise Fault(texts[0].line, "there must be two or more different matches")
+        self.items = Shuffled([pair.item for pair in pairs], self.scope, self.markup, "items")
+        self.matches = Shuffled(distinct, self.scope, self.markup, "matches")
+        self.right = [self.matches.texts.index(fill(pair.match)) for pair in pairs]
+        self.explanations = [fill(pair.explanation) if pair.explanation else "" for pair in pairs]
+
+    def _name(self, item: int) -> str:
+        return f"match-{self.items.position_of(item)}"
+
+    def names(self) -> Sequence[str]:
+        return list(map(self._name, self.items.order))
+
+    @cached_property
+    def _menu(self) -> Mapping[str, object]:
+        """A menu holds plain text only, so richer matches are listed apart, by letter."""
+        labels = self.matches.labels
+        if any("<" in label for label in labels):
+            return {"menu": list(ascii_uppercase[: len(labels)]), "legend": labels}
+        return {"menu": [unescape(label) for label in labels], "legend": []}
+
+    def view(self, inputs: Mapping[str, Input]) -> Mapping[str, object]:
+        return {"rows": list(zip(self.items.labels, inputs.values(), strict=True)), **self._menu}
+
+    def entry_from_text(self, text: str) -> Entry:
+        lines = lines_of(text)
+        if len(lines) != len(self.right):
+            raise Unreadable(f"Give {len(self.right)} lines, each like: item -> match")
+        entry: Entry = {}
+        for line in lines:
+            item, match = self._read_pair(line)
+            if self._name(item) in entry:
+                raise Unreadable(f"“{self.items.texts[item][:60]}” is matched twice.")
+            entry[self._name(item)] = self.matches.position_of(match)
+        return entry
+
+    def _read_pair(self, line: str) -> tuple[int, int]:
+        for arrow in list(_ARROW.finditer(line))[:20]:
+            item = find_option(line[: arrow.start()], self.items.texts)
+            if item is not None:
+                return item, read_option(line[arrow.end() :], self.matches.texts)
+        raise Unreadable(f"“{line[:60]}” does not start with an item. Write: item -> match")
+
+    def parse(self, entry: Entry) -> list[int]:
+        return [
+            self.matches.index_at(entry[name], name, "Choose a match for every item.")
+            for name in map(self._name, range(len(self.right)))
+        ]
+
+    def mark(self, answer: list[int]) -> Mark:
+        wrong = [item for item in self.items.order if answer[item] != self.right[item]]
+        if not wrong:
+            return self.graded(1)
+        summary = f"Wrong matches: {len(wrong)} of {len(answer)}."
+        notes = filter(None, (summary, *(self.explanations[item] for item in wrong)))
+        score = 1 - len(wrong) / len(answer)
+        return self.graded(score, "\n\n".join(notes), wrong=map(self._name, wrong))
+
+    def _pairs(self) -> list[str]:
+        pairs = zip(self.items.texts, self.right, strict=True)
+        return [f"{item} → {self.matches.texts[match]}" for item, match in pairs]
+
+    def key(self) -> str:
+        return bullets(self._pairs())
+
+    def typed_key(self) -> str:
+        return "\n".join(" ".join(pair.split()) for pair in self._pairs())

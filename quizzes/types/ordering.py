@@ -1,0 +1,78 @@
+"""Items to be put in order."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+
+from pydantic import Field
+
+from quizzes.reading.options import read_options
+from quizzes.reading.typed import Unreadable
+from quizzes.types.base import Entry, Input, Mark, Settings, Variant
+from quizzes.types.options import Shuffled, bullets
+from quizzes.variants.source import Text
+
+
+class OrderingSettings(Settings):
+    # With two items, a start that is never the key would give the key away.
+    items: list[Text] = Field(min_length=3, max_length=20, description="In the right order")
+
+
+class OrderingQuiz(Variant[OrderingSettings, list[int]]):
+    """An answer is the items' indexes in the file, in the student's order."""
+
+    name = "ordering"
+    settings_model = OrderingSettings
+
+    def prepare(self) -> None:
+        self.items = Shuffled(self.settings.items, self.scope, self.markup)
+        dice = self.scope.dice("items")
+        # Left as it is dealt, the list earns nothing.
+        while _score(self.items.order) > 0:
+            self.items.order = dice.order(len(self.items.order))
+
+    def names(self) -> Sequence[str]:
+        return ["order"]
+
+    def _positions(self, value: str) -> list[int] | None:
+        """The form sends the dealt positions in their new order, as in "2,0,1"."""
+        positions = value.split(",")
+        complete = sorted(positions) == sorted(map(str, self.items.order))
+        return list(map(int, positions)) if complete else None
+
+    def view(self, inputs: Mapping[str, Input]) -> Mapping[str, object]:
+        positions = self._positions(inputs["order"].value) or range(len(self.items.order))
+        return {
+            "items": [(position, self.items.labels[position]) for position in positions],
+            "order": ",".join(map(str, positions)),
+        }
+
+    def entry_from_text(self, text: str) -> Entry:
+        return {
+            "order": ",".join(map(self.items.position_of, read_options(text, self.items.texts)))
+        }
+
+    def parse(self, entry: Entry) -> list[int]:
+        if not (positions := self._positions(entry["order"])):
+            raise Unreadable(f"List each of the {len(self.items.order)} items once.", "order")
+        return [self.items.order[position] for position in positions]
+
+    def mark(self, answer: list[int]) -> Mark:
+        if answer == sorted(answer):
+            return self.graded(1)
+        first = next(place for place, index in enumerate(answer) if place != index)
+        feedback = f"The order first goes wrong at place {first + 1}."
+        if answer == sorted(answer, reverse=True):
+            return self.graded(0, "The order is exactly backwards.", "reversed", self.names())
+        return self.graded(_score(answer), feedback, wrong=self.names())
+
+    def key(self) -> str:
+        return bullets(self.items.texts, "1. ")
+
+    def typed_key(self) -> str:
+        return self.items.typed(range(len(self.items.texts)))
+
+
+def _score(order: Sequence[int]) -> float:
+    """Kendall's tau, or 0 below it: pairs in the right order less pairs in the wrong one."""
+    pairs = [1 if a < b else -1 for a, b in combinations(order, 2)]
+    return max(0, sum(pairs) / len(pairs))

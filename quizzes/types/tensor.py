@@ -1,0 +1,102 @@
+"""A grid of numbers, worked out by hand."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+from quizzes.reading.grids import split_grid
+from quizzes.reading.numbers import read_number
+from quizzes.reading.typed import Unreadable
+from quizzes.types.base import Entry, Input, Mark
+from quizzes.types.slips import Computed, ComputedSettings
+from quizzes.types.tolerance import Tolerance, check_typable, describe_tolerance, is_near
+from quizzes.variants.grids import heatmap
+from quizzes.variants.source import Fault
+from quizzes.variants.values import as_grid, as_number, show
+
+MAX_SIDE = 16
+
+Cells = list[list[Fraction]]
+
+
+class TensorSettings(ComputedSettings):
+    tolerance: Tolerance = "0"
+
+
+class TensorQuiz(Computed[TensorSettings, list[list[str]], Cells]):
+    """An answer is rows of exact fractions as text."""
+
+    name = "tensor"
+    settings_model = TensorSettings
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.height, self.width = len(self.expected), len(self.expected[0])
+        if max(self.height, self.width) > MAX_SIDE:
+            raise Fault(self.settings.answer.line, f"a grid may be {MAX_SIDE}×{MAX_SIDE} at most")
+        self._places = {
+            f"cell-{row}-{column}": (row, column)
+            for row in range(self.height)
+            for column in range(self.width)
+        }
+        for row, column in self._places.values():
+            check_typable(self.expected[row][column], self.settings.tolerance, self.settings.answer)
+
+    def convert(self, value: object) -> Cells:
+        return [[as_number(cell) for cell in row] for row in as_grid(value)]
+
+    def agrees(self, given: Cells, value: Cells) -> bool:
+        sizes = {(len(grid), len(grid[0])) for grid in (given, value, self.expected)}
+        return len(sizes) == 1 and not self._differences(given, value)
+
+    def _differences(self, given: Cells, value: Cells) -> list[str]:
+        return [
+            name
+            for name, (row, column) in self._places.items()
+            if not is_near(given[row][column], value[row][column], self.settings.tolerance)
+        ]
+
+    def names(self) -> Sequence[str]:
+        return list(self._places)
+
+    def view(self, inputs: Mapping[str, Input]) -> Mapping[str, object]:
+        cells = [(_place(*self._places[name]), field) for name, field in inputs.items()]
+        rows = [cells[start : start + self.width] for start in range(0, len(cells), self.width)]
+        return {"rows": rows, "margin": describe_tolerance(self.settings.tolerance)}
+
+    def entry_from_text(self, text: str) -> Entry:
+        rows = split_grid(text, self.height, self.width)
+        return {name: rows[row][column] for name, (row, column) in self._places.items()}
+
+    def parse(self, entry: Entry) -> list[list[str]]:
+        rows: list[list[str]] = [[] for _ in range(self.height)]
+        for name, (row, column) in self._places.items():
+            place = _place(row, column)
+            if not entry[name].strip():
+                raise Unreadable(f"{place} is empty. Fill in every cell.", name)
+            try:
+                rows[row].append(str(read_number(entry[name])))
+            except Unreadable as error:
+                raise Unreadable(f"{place}: {error.message}", name) from None
+        return rows
+
+    def mark(self, answer: list[list[str]]) -> Mark:
+        given = [[Fraction(cell) for cell in row] for row in answer]
+        if not (wrong := self._differences(given, self.expected)):
+            return self.graded(1)
+        slip, explanation = self.slip_for(given)
+        if not slip and self.agrees([list(c) for c in zip(*given, strict=True)], self.expected):
+            slip, explanation = "transposed", "The values are right, with rows and columns swapped."
+        first = _place(*self._places[wrong[0]]).lower()
+        summary = f"Wrong cells: {len(wrong)} of {len(self._places)}. Start with {first}."
+        score = 1 - len(wrong) / len(self._places)
+        return self.graded(score, f"{explanation}\n\n{summary}".strip(), slip, wrong)
+
+    def key(self) -> str:
+        return heatmap(tuple(tuple(map(float, row)) for row in self.expected))
+
+    def typed_key(self) -> str:
+        return "\n".join("\t".join(map(show, row)) for row in self.expected)
+
+
+def _place(row: int, column: int) -> str:
+    return f"Row {row + 1}, column {column + 1}"

@@ -1,0 +1,77 @@
+"""A word or a short phrase."""
+
+import re
+from collections.abc import Mapping
+
+from pydantic import Field
+
+from quizzes.reading.typed import Unreadable, fold
+from quizzes.types.base import Entry, Id, Input, Mark, Model, Settings, Variant
+from quizzes.variants.source import Fault, Text
+
+MAX_LENGTH = 200
+
+
+class TextSlip(Model):
+    answers: list[Text] = Field(min_length=1, max_length=50)
+    explanation: Text
+
+
+class TextSettings(Settings):
+    answers: list[Text] = Field(min_length=1, max_length=50)
+    case_sensitive: bool = False
+    slips: dict[Id, TextSlip] = Field({}, max_length=30)
+
+
+class TextQuiz(Variant[TextSettings, str]):
+    name = "text"
+    settings_model = TextSettings
+
+    def prepare(self) -> None:
+        self.first = self.scope.fill(self.settings.answers[0])
+        self.accepted = self._forms(self.settings.answers)
+        self.slips = {
+            id: (self._forms(slip.answers) - self.accepted, self.scope.fill(slip.explanation))
+            for id, slip in self.settings.slips.items()
+        }
+
+    def _forms(self, texts: list[Text]) -> set[str]:
+        return {self._form(self.scope.fill(text)) for text in texts}
+
+    def _form(self, text: str) -> str:
+        """Max pooling, max-pooling and maxpooling are one spelling; x-1 and x1 are not."""
+        text = fold(text, keep_case=self.settings.case_sensitive)
+        text = re.sub(r"(?i)^answer ?: ?", "", text)
+        return re.sub(r"(?<=[^\W\d]{2})[- ](?=[^\W\d]{2})", "", text)
+
+    def view(self, inputs: Mapping[str, Input]) -> Mapping[str, object]:
+        case = " Capitals matter." if self.settings.case_sensitive else ""
+        return {**inputs, "hint": f"A word or a short phrase.{case}"}
+
+    def parse(self, entry: Entry) -> str:
+        if not (text := self._form(entry["answer"])):
+            raise Unreadable("There is no answer yet. Type a word or a short phrase.")
+        if len(text) > max(MAX_LENGTH, *map(len, self.accepted)):
+            raise Unreadable("That is too long. Type a word or a short phrase.")
+        return text
+
+    def mark(self, answer: str) -> Mark:
+        if answer in self.accepted:
+            return self.graded(1)
+        for id, (forms, explanation) in self.slips.items():
+            if answer in forms:
+                return self.graded(0, explanation, id, self.names())
+        return self.graded(0, "That is not it. Check the spelling too.", None, self.names())
+
+    def key(self) -> str:
+        return re.sub(r"([^\w\s])", lambda m: f"&#{ord(m[1])};", self.first).replace("_", r"\_")
+
+    def typed_key(self) -> str:
+        return self.first
+
+    def idle_slips(self) -> Mapping[str, Fault]:
+        return {
+            id: Fault(self.settings.slips[id].answers[0].line, "its answers are accepted as right")
+            for id, (forms, _) in self.slips.items()
+            if not forms
+        }

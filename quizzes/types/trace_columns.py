@@ -1,0 +1,84 @@
+"""What a network trace can ask of each layer, and the slips that each invites."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from quizzes.variants.layers import Conv, Layer, Linear, Window
+from quizzes.variants.values import Shape
+
+ColumnName = Literal["shape", "parameters", "receptive_field", "jump"]
+Value = int | Shape
+# A slip's id, its explanation, and the value that it leads to.
+Slips = Iterator[tuple[str, str, Value]]
+
+
+@dataclass(frozen=True)
+class Before:
+    """What a layer receives."""
+
+    shape: Shape
+    receptive_field: int = 1
+    jump: int = 1
+
+
+def _shape_slips(layer: Layer, before: Before) -> Slips:
+    right = layer.shape(before.shape)
+    if len(right) >= 3:
+        last = (*right[:-3], *right[-2:], right[-3])
+        yield "channels-last", "PyTorch puts the channels before height and width.", last
+    if not isinstance(layer, Window):
+        return
+    axes = zip(before.shape[-2:], layer.kernel, layer.padding, layer.dilation, strict=True)
+    room = [(size + 2 * pad - dilation * (k - 1) - 1, pad) for size, k, pad, dilation in axes]
+
+    def sized(steps: Callable[[int, int, int], int]) -> Shape:
+        sizes = (steps(*axis, stride) + 1 for axis, stride in zip(room, layer.stride, strict=True))
+        return (*right[:-2], *sizes)
+
+    once = sized(lambda free, pad, stride: (free - pad) // stride)
+    yield "padding-once", "Padding is added on both sides, so it counts twice.", once
+    unpadded = sized(lambda free, pad, stride: (free - 2 * pad) // stride)
+    yield "padding-ignored", "The padding enlarges the input before the window moves.", unpadded
+    unstrided = sized(lambda free, pad, stride: free)
+    yield "stride-ignored", "The window moves by the stride, so it stops less often.", unstrided
+    if not layer.ceil_mode:
+        rounded = sized(lambda free, pad, stride: math.ceil(free / stride))
+        yield "rounded-up", "A window that would hang over the edge is dropped.", rounded
+
+
+def _parameter_slips(layer: Layer, before: Before) -> Slips:
+    if isinstance(layer, Conv | Linear):
+        other = replace(layer, bias=not layer.bias).parameters(before.shape)
+        if layer.bias:
+            yield "bias-left-out", "Each filter or output has a bias too.", other
+        else:
+            yield "bias-counted", "This layer has no bias.", other
+    if isinstance(layer, Conv):
+        flat = replace(layer, groups=1).parameters((1, 1, 1))
+        yield "one-channel", "A filter has weights for each channel that it reads.", flat
+
+
+def _field_slips(layer: Layer, before: Before) -> Slips:
+    near = layer.field(before.receptive_field, 1)
+    yield "earlier-strides-ignored", "Earlier strides spread this window's taps apart.", near
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    compute: Callable[[Layer, Before], Value]
+    slips: Callable[[Layer, Before], Slips] = lambda *_: iter(())
+
+
+COLUMNS: dict[ColumnName, Column] = {
+    "shape": Column("Output shape", lambda layer, x: layer.shape(x.shape), _shape_slips),
+    "parameters": Column(
+        "Parameters", lambda layer, x: layer.parameters(x.shape), _parameter_slips
+    ),
+    "receptive_field": Column(
+        "Receptive field", lambda layer, x: layer.field(x.receptive_field, x.jump), _field_slips
+    ),
+    "jump": Column("Jump", lambda layer, x: layer.jump(x.jump)),
+}
