@@ -51,3 +51,7 @@ class Channel(filesystem.Channel):
 
 class Transport(filesystem.Transport):
     Channel = Channel
+
+    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+        # Celery looks for a stop signal only between two of these, and would wait two seconds.
+        super().drain_events(connection, timeout and min(timeout, 0.2))  # type: ignore[no-untyped-call]

@@ -75,8 +75,15 @@ export class Drafts {
   async #send(draft) {
     const { id, revision, files, editedAt } = draft;
     // An age, not a time: this computer's clock may be wrong.
-    await request(this.#url, { id, revision, files, age_ms: Math.max(Date.now() - editedAt, 0) });
-    if (this.#unsaved.get(id) === draft) this.#unsaved.delete(id);
+    const age_ms = Math.max(Date.now() - editedAt, 0);
+    const forget = () => this.#unsaved.get(id) === draft && this.#unsaved.delete(id);
+    try {
+      await request(this.#url, { id, revision, files, age_ms });
+    } catch (failure) {
+      if (!failure.mayPass) forget();
+      throw failure;
+    }
+    forget();
     withStorage((storage) => {
       const key = this.#prefix + id;
       if (JSON.parse(storage.getItem(key))?.revision <= revision) storage.removeItem(key);

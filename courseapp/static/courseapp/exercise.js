@@ -33,7 +33,8 @@ let last = null;
 async function send(mode) {
   const content = JSON.stringify([mode, files]);
   const repeat = last?.content === content;
-  if (repeat && (last.busy || performance.now() - last.at < DOUBLE_CLICK_MS)) return;
+  const justSent = last?.received && performance.now() - last.at < DOUBLE_CLICK_MS;
+  if (repeat && (last.busy || justSent)) return;
   // After a lost reply the submission may have arrived, so trying again keeps its token.
   const token = repeat && !last.received ? last.token : randomId();
   const click = (last = { content, token, at: performance.now(), busy: true });

@@ -17,8 +17,8 @@ class Command(SiteCommand):
         parser.add_argument(
             "--concurrency",
             type=int,
-            # At least two, so that one endless loop does not hold up the whole class.
-            default=max(2, os.cpu_count() or 1),
+            # At least four, so that a few endless loops do not hold up the whole class.
+            default=max(4, os.cpu_count() or 1),
             metavar="N",
             help="jobs at a time; default %(default)s",
         )

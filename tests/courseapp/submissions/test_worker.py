@@ -1,0 +1,103 @@
+"""Through the real broker, worker process and sandbox."""
+
+import os
+import signal
+from contextlib import ExitStack
+
+import pytest
+from django.db import connection
+
+from courseapp.submissions import waiting
+from courseapp.submissions.models import Submission, Worker
+from tests.courseapp.material import FLIPPED, RIGHT, publish_course, time_limit
+from tests.processes import database_url, eventually, process
+
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("sandbox")]
+
+LEASE_SECONDS = 2
+
+
+def slow(seconds):
+    return f"import time\ntime.sleep({seconds})\n{RIGHT}"
+
+
+@pytest.fixture
+def start_worker(klass, settings):
+    settings.LEASE_SECONDS = LEASE_SECONDS
+    base = {"TENSORGRADE_LEASE_SECONDS": str(LEASE_SECONDS)}
+    if os.environ.get("DATABASE_URL"):
+        base["DATABASE_URL"] = database_url(connection.settings_dict["NAME"])
+
+    def start(**env):
+        child = stack.enter_context(process("worker", "--concurrency", "2", env=base | env))
+        eventually(Worker.objects.filter(name__startswith=f"{child.pid}@").exists)
+        return child
+
+    with ExitStack() as stack:
+        yield start
+
+
+def reaches(submission, state="done"):
+    return eventually(Submission.objects.filter(pk=submission.pk, state=state).first)
+
+
+def test_a_burst_is_marked_without_the_sweeps_help(enrol, start_worker, settings):
+    settings.LEASE_SECONDS = 3600
+    start_worker(TENSORGRADE_LEASE_SECONDS="3600")
+    people = [enrol(f"s{i}") for i in range(8)]
+    sent = [person.send(code) for code in (RIGHT, FLIPPED, "def (") for person in people]
+    got = [(s.status, s.score == 1, s.mistake) for s in map(reaches, sent)]
+    expected = [("graded", True, ""), ("graded", False, "flipped-kernel"), ("invalid", False, "")]
+    assert got == [outcome for outcome in expected for _ in people]
+
+
+def test_a_killed_workers_job_is_marked_once_by_the_next(student, start_worker):
+    first = start_worker()
+    submission = reaches(student.send(slow(1)), "running")
+    first.kill()
+    start_worker()
+    done = reaches(submission)
+    assert (done.score, done.failures, done.received_at) == (1, 1, submission.received_at)
+    assert Submission.objects.count() == 1
+
+
+def test_a_job_that_outlasts_its_lease_keeps_it(student, start_worker):
+    publish_course(time_limit(30))
+    start_worker()
+    done = reaches(student.send(slow(1.5 * LEASE_SECONDS)))
+    assert (done.score, done.failures) == (1, 0)
+
+
+def test_a_stopped_worker_finishes_its_job_and_signs_off(student, start_worker):
+    worker = start_worker()
+    submission = reaches(student.send(slow(0.5)), "running")
+    worker.send_signal(signal.SIGTERM)
+    assert worker.wait(30) == 0
+    assert Submission.objects.get(pk=submission.pk).score == 1
+    assert waiting.obstacle() == "No worker is running."
+
+
+def test_the_job_after_an_endless_loop_runs(student, start_worker):
+    publish_course(time_limit(0.3))
+    start_worker()
+    loop, right = student.send("while True: pass"), student.send()
+    assert (reaches(loop).score, reaches(right).score) == (0, 1)
+
+
+def test_a_cell_cannot_read_the_data_folder(student, start_worker, settings):
+    canary = settings.DATA_DIR / "canary"
+    start_worker()
+    canary.write_text("tweet")
+    code = f"assert open({str(canary)!r}).read() == 'tweet'\n{RIGHT}"
+    exec(code, {})
+    assert reaches(student.send(code)).score == 0
+
+
+def test_without_walls_the_page_says_why_and_the_code_waits(student, start_worker):
+    start_worker(TENSORGRADE_WALLS="none")
+    submission = student.send()
+    assert "TENSORGRADE_WALLS" in student.get("/classes/c/exercises/conv2d/").text
+    assert not Submission.objects.get().is_done
+    start_worker()
+    assert reaches(submission).score == 1
+    assert "TENSORGRADE_WALLS" not in student.get("/classes/c/exercises/conv2d/").text

@@ -1,0 +1,127 @@
+import re
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from courseapp.study.progress import standings
+from tests.courseapp.material import SUM, TEXTS, publish_course
+
+LESSON = "/classes/c/lessons/first/"
+
+
+class Tab:
+    def __init__(self, person, slug="sum"):
+        self.person, self.url = person, f"/classes/c/quizzes/{slug}/"
+        self.text = person.get(self.url).text
+
+    @property
+    def key(self):
+        return str(int(re.search(r"What follows (\d+)", self.text)[1]) + 1)
+
+    def post(self, **form):
+        seen = re.search(r'name="_seen" value="(\w+)"', self.text)[1]
+        self.text = self.person.post(self.url, {"_seen": seen, **form}).text
+        return self.text
+
+
+def best(person, slug="sum"):
+    return standings(person.enrolment)[slug].best
+
+
+def test_the_solution_comes_only_with_the_right_answer(student):
+    tab = Tab(student)
+    before = tab.text + tab.post(answer="7") + student.get(LESSON).text
+    assert "Not yet" in before
+    for secret in ("Count onwards", f">{tab.key}<", student.enrolment.draws.first().seed):
+        assert secret not in before
+    assert "Count onwards" in tab.post(answer=tab.key)
+    assert "Count onwards" in student.get(LESSON).text
+    assert "1 of 3 solved" in student.get("/classes/c/").text
+
+
+def test_a_variant_whose_solution_was_shown_earns_nothing_but_the_next_does(student):
+    tab = Tab(student)
+    first = tab.key
+    assert "Count onwards" in tab.post(_action="solution")
+    assert "Right." in tab.post(answer=first)
+    assert best(student) is None
+    assert "Count onwards" not in tab.post(_action="another")
+    assert tab.key != first
+    tab.post(answer=tab.key)
+    assert best(student) == 1
+
+
+def test_a_fixed_question_cannot_be_redrawn_to_earn_from_its_solution(student):
+    tab = Tab(student, "colours")
+    assert "Try another" not in tab.post(_action="solution")
+    tab.post(_action="another")
+    assert "Right." in tab.post(**{"option-0": "on", "option-1": "on"})
+    assert best(student, "colours") is None
+
+
+def test_partial_credit_is_kept_through_worse_and_unreadable_answers(student):
+    tab = Tab(student, "colours")
+    assert "Partly right: 50%" in tab.post(**{"option-0": "on"})
+    assert "That is a sound" in tab.post(**{"option-2": "on"})
+    assert "no attempt used" in tab.post()
+    assert best(student, "colours") == 0.5
+
+
+def test_an_unreadable_answer_stays_text_and_earns_no_zero(student):
+    text = Tab(student).post(answer='"><script>\0')
+    assert "no attempt used" in text
+    assert '"><script>' not in text
+    assert best(student) is None
+
+
+def test_a_double_click_is_one_answer(student):
+    tab = Tab(student)
+    tab.post(answer="7")
+    tab.post(answer="7")
+    assert student.enrolment.submissions.count() == 1
+
+
+@pytest.mark.parametrize("change", ["variant", "version"])
+def test_an_answer_is_not_marked_against_a_question_that_was_not_seen(student, change):
+    tab = Tab(student)
+    if change == "variant":
+        Tab(student).post(_action="another")
+    else:
+        publish_course({"questions/sum.md": SUM.replace("a + 1", "a + 2")})
+    assert "nothing was marked" in tab.post(answer=tab.key)
+    assert not student.enrolment.submissions.exists()
+
+
+def test_an_answer_keeps_its_seed_and_version(student, instructor):
+    tab = Tab(student)
+    key = tab.key
+    tab.post(answer=key)
+    tab.post(_action="another")
+    publish_course({"questions/sum.md": SUM.replace("What follows", "What succeeds")})
+    page = instructor.get(f"/classes/c/submissions/{student.enrolment.submissions.get().pk}/").text
+    assert f"What follows {int(key) - 1}" in page
+    assert f'value="{key}"' in page
+    assert best(student) == 1
+
+
+def test_the_page_of_ones_own_wrong_answer_hides_the_solution(student):
+    Tab(student).post(answer="7")
+    page = student.get(f"/classes/c/submissions/{student.enrolment.submissions.get().pk}/").text
+    assert "Not yet" in page
+    assert "Count onwards" not in page
+
+
+@pytest.mark.parametrize("url", [LESSON, "/classes/c/"])
+def test_queries_do_not_grow_with_the_lesson(student, url):
+    def queries():
+        student.get(url)
+        with CaptureQueriesContext(connection) as captured:
+            assert student.get(url).status_code == 200
+        return len(captured)
+
+    few = queries()
+    lesson = TEXTS["lessons/1-first.md"] + "".join(f"\n::question q{i}\n" for i in range(20))
+    publish_course({"lessons/1-first.md": lesson} | {f"questions/q{i}.md": SUM for i in range(20)})
+    Tab(student, "q3").post(answer="7")
+    assert queries() == few

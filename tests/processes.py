@@ -1,0 +1,83 @@
+"""Real servers and workers, for tests that go through them."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+import uuid
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import psycopg
+
+COMMAND = [sys.executable, "-m", "courseapp"]
+
+
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.02)
+    return result
+
+
+def database_url(name):
+    return urlsplit(os.environ["DATABASE_URL"])._replace(path=f"/{name}").geturl()
+
+
+@contextmanager
+def process(*arguments, env, **options):
+    child = subprocess.Popen([*COMMAND, *arguments], env={**os.environ, **env}, **options)
+    try:
+        yield child
+    finally:
+        child.terminate()
+        try:
+            child.wait(15)
+        finally:
+            child.kill()
+
+
+class Site:
+    """A data folder and, if the tests run on PostgreSQL, a database of its own."""
+
+    def __init__(self, folder, env):
+        self.folder = folder
+        self.env = {"TENSORGRADE_DATA": str(folder / "data"), **env}
+
+    @classmethod
+    @contextmanager
+    def fresh(cls, folder, **env):
+        if not os.environ.get("DATABASE_URL"):
+            yield cls(folder, env)
+            return
+        name = f"test_{uuid.uuid4().hex}"
+        with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as server:
+            server.execute(f"CREATE DATABASE {name}")
+            try:
+                yield cls(folder, {**env, "DATABASE_URL": database_url(name)})
+            finally:
+                server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+    def command(self, *arguments):
+        env = {**os.environ, **self.env}
+        return subprocess.run(
+            [*COMMAND, *arguments], env=env, capture_output=True, text=True, timeout=120
+        )
+
+    @property
+    def output(self):
+        return (self.folder / "up.log").read_text()
+
+    @contextmanager
+    def up(self):
+        with (
+            (self.folder / "up.log").open("w") as log,
+            process("up", "--port", "0", env=self.env, stdout=log, stderr=log) as child,
+        ):
+            eventually(lambda: "Ctrl-C stops" in self.output or child.poll() is not None)
+            assert child.poll() is None, self.output
+            self.links = dict(re.findall(r"Sign in as (\w+): +(\S+)", self.output))
+            self.address = re.search(r"http://[\d.:]+", self.output)[0]
+            yield child
