@@ -1,8 +1,8 @@
 """What a person sees of a quiz: their variant, their last answer, and what was said of it."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import msgspec
@@ -15,7 +15,7 @@ from quizzes.models import QuestionVersion
 from quizzes.quiz import Quiz
 from quizzes.reading.typed import Unreadable
 from quizzes.storage import load_question, load_questions
-from quizzes.types.base import Mark, Solution, Variant, Widget
+from quizzes.types.base import Entry, Mark, Solution, Variant, Widget
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,8 @@ class Sheet:
     seed: str
     submission: Submission | None
     solution_shown: bool
+    # Typed, but not sent to be marked.
+    unmarked: Entry | None = None
 
     @classmethod
     def of_draw(cls, version: QuestionVersion, draw: Draw) -> "Sheet":
@@ -35,6 +37,13 @@ class Sheet:
     def of_submission(cls, submission: Submission, solution_shown: bool) -> "Sheet":
         version = submission.version
         return cls(version, _quiz(version), submission.seed, submission, solution_shown)
+
+    def holding(self, form: Mapping[str, object]) -> "Sheet":
+        """With what the form held left in its inputs, to be compared with the solution."""
+        entry = self.variant.entry_from_form(form)
+        if self.submission and self.submission.answer == entry:
+            return self
+        return replace(self, submission=None, unmarked=entry)
 
     @property
     def variant(self) -> Variant[Any, Any]:
@@ -60,7 +69,7 @@ class Sheet:
 
     @property
     def widget(self) -> Widget:
-        entry = self.submission.answer if self.submission else None
+        entry = self.submission.answer if self.submission else self.unmarked
         return self.variant.widget(f"q-{self.quiz.id}", entry, self.mark, self.unreadable)
 
     @property

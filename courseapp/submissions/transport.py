@@ -16,7 +16,7 @@ from kombu.transport import filesystem
 log = logging.getLogger(__name__)
 
 
-class Channel(filesystem.Channel):
+class Channel(filesystem.Channel):  # type: ignore[misc]
     # Fanout would keep routing tables in files, with the same fault; we only use named queues.
     supports_fanout = False
 
@@ -31,7 +31,7 @@ class Channel(filesystem.Channel):
         finally:
             draft.unlink(missing_ok=True)
 
-    def _get(self, queue: str, timeout: float | None = None) -> Any:
+    def _get(self, queue: str) -> Any:
         for path in sorted(Path(self.data_folder_in).glob(f"*.{queue}.msg")):
             try:
                 mine = path.rename(self._private_file())
@@ -49,9 +49,9 @@ class Channel(filesystem.Channel):
         return Path(self.data_folder_in, f"{uuid.uuid4().hex}.tmp")
 
 
-class Transport(filesystem.Transport):
+class Transport(filesystem.Transport):  # type: ignore[misc]
     Channel = Channel
 
     def drain_events(self, connection: Any, timeout: float | None = None) -> None:
         # Celery looks for a stop signal only between two of these, and would wait two seconds.
-        super().drain_events(connection, timeout and min(timeout, 0.2))  # type: ignore[no-untyped-call]
+        super().drain_events(connection, timeout and min(timeout, 0.2))

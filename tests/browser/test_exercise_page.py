@@ -96,7 +96,7 @@ def test_a_syntax_error_is_marked_in_the_editor_until_the_next_edit(page):
 
 
 def test_run_shows_the_examples_and_prints(page):
-    submit(page, f"print('<b>hello</b>')\n{RIGHT}", "examples passed", button="Run")
+    submit(page, f"print('<b>hello</b>')\n{RIGHT}", "The examples pass", button="Run")
     expect(page.locator("details[open]")).to_contain_text("<b>hello</b>")
     expect(page.locator("details[open] .heatmap").first).to_be_visible()
 
@@ -104,7 +104,7 @@ def test_run_shows_the_examples_and_prints(page):
 def test_the_keyboard_can_run_code_and_leave_the_editor(page):
     write(page, RIGHT)
     page.keyboard.press("Control+Enter")
-    expect(page.locator("#verdict")).to_contain_text("examples passed")
+    expect(page.locator("#verdict")).to_contain_text("The examples pass")
     page.keyboard.press("Escape")
     page.keyboard.press("Tab")
     expect(page.get_by_role("button", name="Run")).to_be_focused()

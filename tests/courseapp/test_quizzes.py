@@ -52,6 +52,11 @@ def test_a_variant_whose_solution_was_shown_earns_nothing_but_the_next_does(stud
     assert best(student) == 1
 
 
+def test_showing_the_solution_leaves_what_was_typed_unmarked(student):
+    assert 'value="12 + 3"' in Tab(student).post(_action="solution", answer="12 + 3")
+    assert not student.enrolment.submissions.exists()
+
+
 def test_a_fixed_question_cannot_be_redrawn_to_earn_from_its_solution(student):
     tab = Tab(student, "colours")
     assert "Try another" not in tab.post(_action="solution")

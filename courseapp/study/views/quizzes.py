@@ -13,11 +13,11 @@ from courseapp.study.sheets import sheets
 def quiz(request: HttpRequest, class_slug: str, slug: str) -> HttpResponse:
     enrolment = access.member(request, class_slug)
     version = access.quiz(enrolment, slug)
-    stale = False
+    action, stale = request.POST.get("_action"), False
     if request.method == "POST":
         seen = request.POST.get("_seen", "")
         try:
-            match request.POST.get("_action"):
+            match action:
                 case "solution":
                     practice.show_solution(enrolment, version, seen)
                 case "another":
@@ -26,10 +26,13 @@ def quiz(request: HttpRequest, class_slug: str, slug: str) -> HttpResponse:
                     practice.answer(enrolment, version, seen, request.POST.dict())
         except practice.StalePage:
             stale = True
+    sheet = sheets(enrolment, [version])[slug]
     context = {
         "enrolment": enrolment,
         "standing": standings(enrolment, [slug])[slug],
-        "sheet": sheets(enrolment, [version])[slug],
+        "sheet": sheet.holding(request.POST.dict())
+        if action == "solution" and not stale
+        else sheet,
         "stale": stale,
     }
     template = "study/quiz.html" if from_script(request) else "study/quiz_page.html"
