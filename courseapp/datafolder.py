@@ -1,6 +1,7 @@
 """The folder that holds a site's state. Only its owner may enter it."""
 
 import secrets
+import stat
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -8,6 +9,9 @@ from pathlib import Path
 
 def prepare(folder: Path) -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # Closing a folder such as /tmp would lock everyone else out of it.
+    if folder.stat().st_mode & stat.S_ISVTX:
+        raise PermissionError(f"{folder} is shared with other users; name a folder inside it")
     folder.chmod(0o700)
 
 

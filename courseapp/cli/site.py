@@ -1,5 +1,6 @@
 """What the commands that need a site's database share."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,9 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
+
+# What to type for our commands: a clone has no `tensorgrade` on its PATH.
+PROGRAM = "./run" if Path(sys.argv[0]).name == "manage.py" else "tensorgrade"
 
 
 class SiteCommand(BaseCommand):
@@ -32,7 +36,7 @@ def is_migrated() -> bool:
 
 def require_migrated() -> None:
     if not is_migrated():
-        raise CommandError("The database is not set up. Run `tensorgrade up` first.")
+        raise CommandError(f"The database is not set up. Run `{PROGRAM} up` first.")
 
 
 def address_file() -> Path:

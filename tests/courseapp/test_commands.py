@@ -42,6 +42,14 @@ def test_a_port_in_use_is_named(site):
     assert f"Port {port} is in use" in result.stderr
 
 
+def test_a_shared_folder_is_not_taken_over(site):
+    shared = site.folder / "data"
+    shared.mkdir()
+    shared.chmod(0o1777)
+    assert "shared with other users" in site.command("up", "--port", "0").stderr
+    assert shared.stat().st_mode & 0o7777 == 0o1777
+
+
 def test_a_worker_without_a_site_says_what_to_do(site):
     assert "Run `tensorgrade up` first" in site.command("worker").stderr
 

@@ -1,13 +1,16 @@
 """Through the real broker, worker process and sandbox."""
 
 import os
+import shutil
 import signal
-from contextlib import ExitStack
+import socket
+import subprocess
+from contextlib import ExitStack, contextmanager
 
 import pytest
 from django.db import connection
 
-from courseapp.submissions import waiting
+from courseapp.submissions import broker, waiting
 from courseapp.submissions.models import Submission, Worker
 from tests.courseapp.material import FLIPPED, RIGHT, publish_course, time_limit
 from tests.processes import database_url, eventually, process
@@ -75,6 +78,34 @@ def test_a_stopped_worker_finishes_its_job_and_signs_off(student, start_worker):
     assert worker.wait(30) == 0
     assert Submission.objects.get(pk=submission.pk).score == 1
     assert waiting.obstacle() == "No worker is running."
+
+
+def test_code_sent_while_redis_is_down_is_marked_once_it_is_back(
+    student, start_worker, settings, monkeypatch, need, tmp_path
+):
+    need(shutil.which("redis-server"), "redis-server is not on PATH")
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    settings.REDIS_URL = f"redis://127.0.0.1:{port}"
+    monkeypatch.setattr(broker, "app", broker.app.__wrapped__)
+
+    @contextmanager
+    def redis():
+        command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+        with subprocess.Popen(command, cwd=tmp_path) as server:
+            try:
+                yield
+            finally:
+                server.kill()
+
+    with redis():
+        worker = start_worker(REDIS_URL=settings.REDIS_URL)
+        assert reaches(student.send()).score == 1
+    stranded = student.send()
+    with redis():
+        assert reaches(stranded).score == 1
+        worker.terminate()
+        assert worker.wait(30) == 0
 
 
 def test_the_job_after_an_endless_loop_runs(student, start_worker):

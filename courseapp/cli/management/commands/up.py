@@ -15,7 +15,7 @@ from django.db import connection
 from courseapp import datafolder
 from courseapp.accounts import links
 from courseapp.classes import demo
-from courseapp.cli.site import SiteCommand, address_file, is_migrated
+from courseapp.cli.site import PROGRAM, SiteCommand, address_file, is_migrated
 from courseapp.cli.supervisor import Supervisor
 from courseapp.submissions import waiting
 from courseapp.submissions.heartbeat import worker_name
@@ -68,7 +68,7 @@ class Command(SiteCommand):
             f"  Sign in as {enrolment.role + ':':<11} {address}{links.issue(enrolment.user)}"
             for enrolment in demo.people()
         ]
-        lines.append("\nEach link works once. For another: tensorgrade signin_link student")
+        lines.append(f"\nEach link works once. For another: {PROGRAM} signin_link student")
         if obstacle := waiting.obstacle():
             lines.append(f"\nLessons and quizzes work, but code is not marked. {obstacle}")
         self._say("\n".join([*lines, "Ctrl-C stops the server."]))
@@ -112,4 +112,4 @@ def _await_start(supervisor: Supervisor, address: str) -> None:
                 direct.open(address, timeout=5).close()
                 return
         time.sleep(0.05)
-    raise CommandError(f"Nothing answered in {START_SECONDS} s. Try `tensorgrade doctor`.")
+    raise CommandError(f"Nothing answered in {START_SECONDS} s. Try `{PROGRAM} doctor`.")
