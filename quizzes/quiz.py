@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -113,17 +114,25 @@ def _settings_model(document: Document) -> type[Settings]:
 
 def _split_body(document: Document) -> tuple[Text, Text]:
     lines = document.body.split("\n")
-    start = end = len(lines)
-    tokens = PARSER.parse(document.body)
-    for index, token in enumerate(tokens):
-        heading = token.type == "heading_open"
-        if heading and token.map and _SOLUTION.fullmatch(tokens[index + 1].content):
-            start, end = token.map
-            break
+    start, end = _solution_heading(document.body) or (len(lines), len(lines))
     return (
         Text("\n".join(lines[:start]), document.body_line),
         Text("\n".join(lines[end:]), document.body_line + end),
     )
+
+
+def _solution_heading(body: str) -> tuple[int, int] | None:
+    """Its first line and the one after it. `##Solution` and `**Solution**` count as headings."""
+    for opening, inline in pairwise(PARSER.parse(body)):
+        if inline.type != "inline" or not opening.map:
+            continue
+        for number, line in enumerate(inline.content.split("\n"), opening.map[0]):
+            if _SOLUTION.fullmatch(" ".join(line.split())):
+                if opening.type == "heading_open":
+                    return opening.map[0], opening.map[1]
+                if opening.type == "paragraph_open" and line.startswith(("#", "**")):
+                    return number, number + 1
+    return None
 
 
 def _check_variables(settings: Settings) -> Iterator[Fault]:

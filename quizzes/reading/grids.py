@@ -8,7 +8,6 @@ from quizzes.reading.typed import Unreadable, normalise
 _SETTINGS = re.compile(r"(?<=\])\s*,\s*[a-z_]+=[^\[\]]*$")
 _SCALAR = re.compile(r"\b(?:np\.\w+|tensor)\(([^()\[\]]*)\)")
 _LABEL = re.compile(r"^[^\W\d][\w ]*[:=]")
-_RULE = re.compile(r"[-\s|:+=,;`]*")
 _SEPARATORS = (r"[\t;|&]", r",?\s+", r"\s*,\s*|\s+")
 
 
@@ -38,7 +37,8 @@ def _rows(text: str) -> list[str]:
         if len(rows) > 1:
             return [" ".join(row.split()) for row in rows]  # NumPy wraps a long row
         text = rows[0]
-    return [line for line in text.splitlines() if not _RULE.fullmatch(line)]
+    # A line without digits is a title, a rule or a fence.
+    return [line for line in text.splitlines() if re.search(r"\d", line)]
 
 
 def _cells(row: str, width: int) -> list[str]:

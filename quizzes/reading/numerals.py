@@ -35,7 +35,8 @@ def _split(digits: str, like: Fraction | None) -> tuple[str, str]:
         if len(groups) > 1 or ("," in digits and counting):
             return whole + last, ""
         if "," in digits or (counting and like and abs(like) >= 1000):
-            decimal = f"{whole}.{last}0" if last[-1] != "0" else f"{whole}.{last}".rstrip("0")
+            decimal = f"{whole}.{last}".rstrip("0")
+            decimal += "0" if decimal == digits else ""
             raise Unreadable(
                 f"“{digits}” could mean two things. Write {whole}{last} for the large number, "
                 f"or {decimal.rstrip('.')} for the small one."

@@ -38,7 +38,7 @@ def read_shape(text: str) -> tuple[int, ...]:
 
 def _refuse_grouped_digits(text: str) -> None:
     """(64, 1,568) has two axes to its writer and three to Python."""
-    grouped = re.search(r"(?<![\d,])[1-9]\d{0,2}(?:,\d{3})+(?![\d])(?!,\d)", text)
+    grouped = re.search(r"(?<![\d,])[1-9]\d{0,2},\d{3}(?!,?\d)", text)
     if grouped and (", " in text or _TIMES.search(text.replace(" ", "")) or ",0" in grouped[0]):
         raise Unreadable(
             f"Is “{grouped[0]}” one size or several? Write {grouped[0].replace(',', '')} "

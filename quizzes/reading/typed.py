@@ -62,8 +62,9 @@ def bare(text: str, expected: str) -> str:
 
 def _unwrap(text: str) -> str:
     text = text.rstrip(" .;")
-    while wrapped := re.fullmatch(r"(\*\*|[\"'`$])(.*)\1", text):
-        text = wrapped[2].strip().rstrip(".")
+    for _ in range(3):
+        if wrapped := re.fullmatch(r"(\*\*|[\"'`$])(.*)\1", text):
+            text = wrapped[2].strip().rstrip(".")
     return text
 
 

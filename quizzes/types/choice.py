@@ -71,7 +71,7 @@ class ChoiceQuiz(Variant[ChoiceSettings, list[int]]):
         # Shares, not counts, so that ticking every box earns nothing.
         decoys = len(options.texts) - len(options.right)
         score = max(0, found / len(options.right) - len(wrong) / (decoys or 1))
-        notes = [options.explain(wrong) or ("A choice of yours is wrong." if wrong else "")]
+        notes = [options.explain(wrong) or ("You chose a wrong option." if wrong else "")]
         if self.settings.multiple and found < len(options.right):
             notes.append("At least one right option is not ticked.")
         return self.graded(score, "\n\n".join(filter(None, notes)), options.slip(wrong))

@@ -38,8 +38,11 @@ class TensorQuiz(Computed[TensorSettings, list[list[str]], Cells]):
             for row in range(self.height)
             for column in range(self.width)
         }
-        for row, column in self._places.values():
-            check_typable(self.expected[row][column], self.settings.tolerance, self.settings.answer)
+        cells = [cell for row in self.expected for cell in row]
+        for cell in cells:
+            check_typable(cell, self.settings.tolerance, self.settings.answer)
+        # One for the whole grid, so that how a cell is read says nothing about its own key.
+        self._like = max(cells, key=lambda cell: (cell.denominator, abs(cell)))
 
     def convert(self, value: object) -> Cells:
         return [[as_number(cell) for cell in row] for row in as_grid(value)]
@@ -74,7 +77,7 @@ class TensorQuiz(Computed[TensorSettings, list[list[str]], Cells]):
             if not entry[name].strip():
                 raise Unreadable(f"{place} is empty. Fill in every cell.", name)
             try:
-                rows[row].append(str(read_number(entry[name])))
+                rows[row].append(str(read_number(entry[name], self._like)))
             except Unreadable as error:
                 raise Unreadable(f"{place}: {error.message}", name) from None
         return rows

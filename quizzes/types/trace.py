@@ -79,7 +79,7 @@ class TraceQuiz(Variant[TraceSettings, Answer]):
             "rows": [
                 {
                     "name": row.layer.name,
-                    "details": ", ".join(row.layer.details()),
+                    "details": ", ".join(map(_unbroken, row.layer.details())),
                     "cells": [
                         (COLUMNS[c].title, _place(row, c), inputs.get(row.name(c)))
                         for c in self.ask
@@ -137,11 +137,15 @@ class TraceQuiz(Variant[TraceSettings, Answer]):
     def key(self) -> str:
         table = [["Layer", *(COLUMNS[c].title for c in self.ask)], ["-"] * (len(self.ask) + 1)]
         for row in self.rows:
-            table.append([row.layer.name, *(show(row.key.get(c, "")) for c in self.ask)])
+            table.append([row.layer.name, *(_unbroken(show(row.key.get(c, ""))) for c in self.ask)])
         return "\n".join(f"| {' | '.join(cells)} |" for cells in table)
 
     def typed_key(self) -> str:
         return "\n".join("; ".join(map(show, row.key.values())) for row in self.rows)
+
+
+def _unbroken(text: str) -> str:
+    return text.replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def _after(before: Before, values: Mapping[ColumnName, Any]) -> Before:

@@ -1,6 +1,5 @@
 """What a network trace can ask of each layer, and the slips that each invites."""
 
-import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -44,7 +43,7 @@ def _shape_slips(layer: Layer, before: Before) -> Slips:
     unstrided = sized(lambda free, pad, stride: free)
     yield "stride-ignored", "The window moves by the stride, so it stops less often.", unstrided
     if not layer.ceil_mode:
-        rounded = sized(lambda free, pad, stride: math.ceil(free / stride))
+        rounded = sized(lambda free, pad, stride: -(-free // stride))
         yield "rounded-up", "A window that would hang over the edge is dropped.", rounded
 
 

@@ -121,4 +121,6 @@ def heatmap(grid: Grid, title: str = "") -> str:
 
     rows = "".join(f"<tr>{''.join(map(cell, row))}</tr>" for row in as_grid(grid))
     caption = f"<caption>{escape(title)}</caption>" if title else ""
-    return f'<table class="heat-map">{caption}{rows}</table>'
+    # On a phone a wide one scrolls, which a keyboard can only do if it takes the focus.
+    focus = ' tabindex="0"' if len(as_grid(grid)[0]) > 6 else ""
+    return f'<div class="heat-frame"{focus}><table class="heat-map">{caption}{rows}</table></div>'

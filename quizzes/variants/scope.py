@@ -1,6 +1,7 @@
 """One student's numbers for a question, and the formulas evaluated on them."""
 
 import ast
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -16,6 +17,13 @@ MAX_DRAWS = 500
 MAX_WORK = 300_000
 
 T = TypeVar("T")
+
+# A line that starts with "<<p>>. How" would become a numbered list, so its full stop is escaped.
+_ENDS_SENTENCE = re.compile(rf"^( *{PLACEHOLDER.pattern})(?=\. +\S)", re.MULTILINE)
+_PLAINLY: dict[type[Exception], str] = {
+    OverflowError: "the number is too large",
+    ZeroDivisionError: "it divides by zero",
+}
 
 
 class _Evaluator(SimpleEval):  # type: ignore[misc]
@@ -70,12 +78,14 @@ class Scope:
             return convert(self._evaluator.eval(formula.source, formula.tree))
         except (InvalidExpression, ArithmeticError, LookupError, TypeError, ValueError) as error:
             values = f" (with {self})" if self.variables else ""
-            raise Fault(formula.line, f"`{formula.source[:60]}`: {error}{values}") from None
+            reason = _PLAINLY.get(type(error), error)
+            raise Fault(formula.line, f"`{formula.source[:60]}`: {reason}{values}") from None
 
     def fill(self, text: Text) -> str:
         if not text.formulas:
             return text.source
-        return PLACEHOLDER.sub(lambda m: self.value(text.formulas[m[1]], show), text.source)
+        source = _ENDS_SENTENCE.sub(r"\1\\", text.source)
+        return PLACEHOLDER.sub(lambda m: self.value(text.formulas[m[1]], show), source)
 
     def __str__(self) -> str:
         return ", ".join(f"{name} = {show(value)}" for name, value in self.variables.items())

@@ -21,7 +21,7 @@ MAX_FORMULA_LENGTH = 2000
 MAX_FORMULA_DEPTH = 50
 
 # Braces belong to LaTeX and brackets to tensors, so a formula in a text stands in << and >>.
-PLACEHOLDER = re.compile(r"<<([^<\n](?:(?!<<)[^\n])*?)>>")
+PLACEHOLDER = re.compile(r"<<([^<\n](?:(?!<<|>>)[^\n])*)>>")
 
 _NODES = (
     *(ast.BinOp, ast.BoolOp, ast.UnaryOp, ast.Compare, ast.IfExp, ast.And, ast.Or, *OPERATORS),

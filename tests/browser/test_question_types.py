@@ -1,0 +1,166 @@
+"""Every quiz type, answered in a real browser."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.browser.actions import press, sign_in
+from tests.quizzes.samples import SOURCES, TRACE, course_files
+
+OPEN_CLASS = """
+from courseapp.accounts import links
+from courseapp.accounts.models import User
+from courseapp.classes.models import Class
+from quizzes.course import Course
+from quizzes.storage import publish
+course = publish(Course.from_files({files!r})).course
+klass = Class.objects.create(slug="types", title="Types", course=course)
+for number in range(6):
+    user = User.objects.create(username=f"types{{number}}")
+    klass.enrolments.create(user=user, role="student")
+    print(links.issue(user))
+"""
+GRID = "---\ntype: tensor\ntitle: Fixed\nanswer: [[1, -2, 3], [4, 5.5, 6]]\n---\nCopy it.\n"
+STEPS = ["Run the network on a batch", "Compute the loss", "Backpropagate", "Update the weights"]
+
+
+@pytest.fixture(scope="module")
+def links(site):
+    files = course_files(**{"questions/grid.md": GRID})
+    result = site.command("shell", "--no-imports", "-c", OPEN_CLASS.format(files=files))
+    assert not result.stderr
+    return result.stdout.split()
+
+
+@pytest.fixture
+def lesson(page, links):
+    sign_in(page, links.pop())
+    page.goto("/classes/types/lessons/all/")
+    return page
+
+
+@pytest.fixture
+def grid(lesson):
+    lesson.goto("/classes/types/quizzes/grid/")
+    return lesson.locator("#question-grid")
+
+
+def fill(quiz, *values):
+    for box, value in zip(quiz.get_by_role("textbox").all(), values, strict=True):
+        box.fill(str(value))
+
+
+def values(quiz):
+    return [box.input_value() for box in quiz.get_by_role("textbox").all()]
+
+
+def tick(quiz, *labels):
+    for label in labels:
+        quiz.get_by_label(label, exact=True).check()
+
+
+def pool(quiz):
+    x = [int(text) for text in quiz.locator(".heat-map td").all_inner_texts()]
+    fill(quiz, *(max(x[i], x[i + 1], x[i + 4], x[i + 5]) for i in (0, 2, 8, 10)))
+
+
+def match(quiz):
+    pairs = {"ReLU": "From 0 upwards", "Sigmoid": "Between 0 and 1", "Tanh": "Between −1 and 1"}
+    for item, label in pairs.items():
+        quiz.get_by_role("combobox", name=item).select_option(label=label)
+
+
+def order(quiz):
+    for step in STEPS:
+        quiz.get_by_role("listitem").filter(has_text=step).get_by_label("Move down").focus()
+        for _ in STEPS:
+            quiz.page.keyboard.press("ArrowDown")
+
+
+SOLVE = {
+    "shape": lambda quiz: fill(quiz, "64x32x7x7"),
+    "number": lambda quiz: fill(quiz, "0,73"),
+    "choice": lambda quiz: tick(quiz, "A convolution", "A linear layer"),
+    "concept": lambda quiz: tick(quiz, "No", "Pooling forgets position only inside each window."),
+    "tensor": pool,
+    "trace": lambda quiz: fill(quiz, *TRACE.replace("\n", "; ").split("; ")),
+    "text": lambda quiz: fill(quiz, "relu"),
+    "self-check": lambda quiz: fill(quiz, "One detector\nserves everywhere."),
+    "matching": match,
+    "ordering": order,
+}
+
+
+def check_page(page, width):
+    results = Axe().run(page)
+    assert not results.violations_count, results.generate_report()
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
+def test_every_type_is_answered_and_passes_axe(lesson, scheme, width):
+    lesson.emulate_media(color_scheme=scheme)
+    lesson.set_viewport_size({"width": width, "height": 800})
+    quizzes = {kind: lesson.locator(f"#question-{kind}") for kind in SOURCES}
+    for kind, quiz in quizzes.items():
+        press(quiz, "Check")
+        expect(quiz).to_contain_text("Not yet" if kind == "ordering" else "no attempt used")
+    check_page(lesson, width)
+    for kind, quiz in quizzes.items():
+        SOLVE[kind](quiz)
+        press(quiz, "Check")
+        expect(quiz).to_contain_text("A pattern means" if kind == "self-check" else "Right.")
+    lesson.reload()
+    check_page(lesson, width)
+    assert values(quizzes["self-check"]) == ["One detector\nserves everywhere."]
+    expect(quizzes["ordering"].locator("quiz-order li > span")).to_have_text(STEPS)
+    expect(quizzes["concept"].get_by_label("No", exact=True)).to_be_checked()
+    expect(quizzes["matching"].get_by_role("img", name="right")).to_have_count(3)
+
+
+def test_a_grid_is_filled_by_keyboard_and_wrong_cells_are_marked(grid):
+    grid.get_by_label("Row 1, column 1").focus()
+    for key in "1 ArrowDown 4 ArrowRight 9 ArrowUp - 2 Enter 3 Enter 6 Enter".split():  # noqa: SIM905
+        grid.page.keyboard.press(key)
+    expect(grid).to_contain_text("Wrong cells: 1 of 6")
+    wrong = grid.get_by_label("Row 2, column 2")
+    expect(wrong).to_have_attribute("aria-invalid", "true")
+    check_page(grid.page, 1280)
+    wrong.fill("5.5")
+    expect(grid.get_by_role("img", name="wrong")).to_have_count(0)
+    wrong.press("Enter")
+    expect(grid).to_contain_text("Right.")
+
+
+def test_a_grid_is_pasted_from_numpy_torch_or_a_spreadsheet(grid):
+    def paste(text):
+        fill(grid, *[""] * 6)
+        grid.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+        grid.get_by_label("Row 2, column 2").press("ControlOrMeta+v")
+        return " ".join(values(grid))
+
+    grid.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    for text in (
+        "[[ 1.  -2.   3. ]\n [ 4.   5.5  6. ]]",
+        "array([[ 1. , -2. ,  3. ],\n       [ 4. ,  5.5,  6. ]], dtype=float32)",
+        "tensor([[[[1., -2., 3.],\n  [4., 5.5, 6.]]]], grad_fn=<ConvolutionBackward0>)",
+        "[[1,-2,3],[4,5.5,6]]",
+        "1,-2,3\n4,5.5,6",
+        "1 -2 3 4 5.5 6",
+    ):
+        assert paste(text) == "1 -2 3 4 5.5 6", text
+    assert paste("1\t-2\t3\r\n4\t5,5\t6\r\n") == "1 -2 3 4 5,5 6"
+    assert paste("5,5") == "    5,5 "
+    assert paste("7\t8") == "    7 8"
+    assert not paste("1 2\n3 4").strip()
+    expect(grid.get_by_role("status")).to_contain_text("do not fit")
+
+
+def test_a_trace_shows_the_one_slip_and_what_followed_from_it(lesson):
+    quiz = lesson.locator("#question-trace")
+    text = TRACE.replace("28", "26").replace("14", "13").replace("3136", "2704")
+    fill(quiz, *text.replace("31370", "27050").replace("\n", "; ").split("; "))
+    press(quiz, "Check")
+    expect(quiz.get_by_role("img", name="wrong")).to_have_count(1)
+    expect(quiz.get_by_role("img", name="follows from")).to_have_count(4)
+    check_page(lesson, 1280)
