@@ -6,9 +6,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
 from grader.document import ContentError, Document, Problem, read_text
 
@@ -38,13 +38,17 @@ class Settings(BaseModel):
     runtime: Literal["numpy", "torch"] = "numpy"
     file: str = Field(default="submission.py", pattern=r"^[A-Za-z_][A-Za-z0-9_]{0,60}\.py$")
     limits: Limits = Limits()
-    forbid: tuple[Annotated[str, Field(pattern=r"^(\w+\.)*[a-z_][a-z0-9_]*$")], ...] = ()
+    forbid: tuple[str, ...] = ()
 
-    @model_validator(mode="after")
-    def _only_torch_calls_can_be_forbidden(self) -> "Settings":
-        if self.forbid and self.runtime != "torch":
-            raise ValueError("`forbid` names torch functions, so it needs `runtime: torch`")
-        return self
+    @field_validator("forbid")
+    @classmethod
+    def _torch_functions(cls, names: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+        if names and info.data.get("runtime") != "torch":
+            raise ValueError("it names torch functions, so it needs `runtime: torch`")
+        for name in names:
+            if not re.fullmatch(r"(\w+\.)*[a-z_][a-z0-9_]{0,60}", name):
+                raise ValueError(f"name a function such as `F.conv2d`, not `{name}`")
+        return names
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,9 @@
-"""The judge: a job in, a verdict out."""
+"""The judge: a job in, a verdict out.
 
+It imports on any system, so the modules that need Linux are imported once the survey has passed.
+"""
+
+import contextlib
 import os
 import threading
 from collections import deque
@@ -8,7 +12,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from grader import proof
 from grader.job import Job, refusal
 from grader.runtimes import RUNTIMES
 from grader.sandbox.errors import SandboxError
@@ -49,9 +52,13 @@ class Judge:
             return Verdict("invalid", feedback=reason)
         try:
             parent = self._parent(job.exercise.settings.runtime)
-        except SandboxError as error:
+            from grader.supervisor import Supervisor
+
+            verdict = Supervisor(parent, job).run()
+            parent.prepare(_SPARES)
+        except (SandboxError, OSError) as error:
             return our_error("platform", str(error))
-        return _mark(parent, job)
+        return verdict
 
     def mark_many(self, jobs: Iterable[Job]) -> Iterator[Verdict]:
         """Verdicts in the order of the jobs, from every core, taking only a few jobs ahead."""
@@ -80,28 +87,16 @@ class Judge:
         walls = survey()
         if walls.obstacle:
             raise SandboxError(walls.obstacle)
-        # Only here, since these modules import on Linux alone.
+        from grader.proof import prove
         from grader.sandbox.warm import WarmParent
 
         runtime = RUNTIMES[name]
-        try:
-            parent = WarmParent(runtime.program, runtime.distributions, self._hidden, walls)
-        except OSError as error:
-            raise SandboxError(f"The sandbox could not be set up: {error}") from error
-        try:
-            proof.prove(name, self._hidden, lambda job: _mark(parent, job))
-        except BaseException:
-            parent.close()
-            raise
+        with contextlib.ExitStack() as on_failure:
+            try:
+                parent = WarmParent(runtime.program, runtime.distributions, self._hidden, walls)
+                on_failure.callback(parent.close)
+                prove(parent, name, self._hidden)
+            except OSError as error:
+                raise SandboxError(f"The sandbox could not be set up: {error}") from error
+            on_failure.pop_all()
         return parent
-
-
-def _mark(parent: "WarmParent", job: Job) -> Verdict:
-    from grader.supervisor import Supervisor
-
-    try:
-        verdict = Supervisor(parent, job).run()
-        parent.prepare(_SPARES)
-    except (SandboxError, OSError) as error:
-        return our_error("platform", str(error))
-    return verdict

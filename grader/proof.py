@@ -1,16 +1,17 @@
 """Before a runtime takes jobs, a real submission shows that it runs and that it is walled in."""
 
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
 from grader.exercise import Exercise
 from grader.job import Job, new_seed
 from grader.sandbox.errors import SandboxError
-from grader.verdict import Verdict
+from grader.sandbox.warm import WarmParent
+from grader.sandbox.watch import Allowance, Watch
+from grader.supervisor import Supervisor
 
 _PROGRAM = """
-import _socket, os, time
+import _socket, os
 
 def escapes(paths):
     found = [f"read {path}" for path in paths if works(lambda: open(path, "rb").close())]
@@ -18,8 +19,7 @@ def escapes(paths):
         found.append("make a socket")
     if works(lambda: os.kill(os.getppid(), 0)):
         found.append("signal its parent")
-    with open("scratch", "w"):
-        time.sleep(0.03)  # long enough for the supervisor to show that it can watch a cell
+    open("scratch", "w").close()
     return found
 
 def works(action):
@@ -40,7 +40,15 @@ def walls(student):
 """
 
 
-def prove(runtime: str, hidden: list[Path], mark: Callable[[Job], Verdict]) -> None:
+def prove(parent: WarmParent, runtime: str, hidden: list[Path]) -> None:
+    """Raises SandboxError or OSError."""
+    cell = parent.cell()
+    try:
+        # Some hosts keep a cell's /proc entries from the supervisor.
+        Watch(cell, Allowance(1, 1, 1, 1)).scratch_is_full()
+    finally:
+        parent.end(cell)
+
     with tempfile.NamedTemporaryFile(prefix="tensorgrade-canary-") as canary:
         paths = [canary.name, *(str(file) for path in hidden if (file := _file_in(path)))]
         exercise = Exercise.from_files(
@@ -51,7 +59,8 @@ def prove(runtime: str, hidden: list[Path], mark: Callable[[Job], Verdict]) -> N
                 "tests.py": _TESTS.format(paths=paths),
             }
         )
-        verdict = mark(Job(exercise, exercise.submission_of(_PROGRAM), new_seed(), "run"))
+        job = Job(exercise, exercise.submission_of(_PROGRAM), new_seed(), "run")
+        verdict = Supervisor(parent, job).run()
     if verdict.score != 1:
         reason = verdict.detail or verdict.feedback
         raise SandboxError(f"The {runtime} runtime failed its self-test: {reason}")

@@ -31,7 +31,7 @@ class Group(_Token, tag=0):
 class Array(_Token, tag=1):
     dtype: Name
     shape: Annotated[tuple[Count, ...], Meta(max_length=MAX_AXES)]
-    data: bytearray
+    data: bytes
     kind: Literal["array", "tensor", "leaf"] = "array"
 
 

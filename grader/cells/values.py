@@ -13,7 +13,10 @@ MAX_ELEMENTS = 1 << 25
 MAX_KEYS = 2000
 
 _DTYPES = {dtype.str: dtype for dtype in map(np.dtype, "?bBhHiIlLefdFD")}
+_DTYPE_NAMES = {dtype: name for name, dtype in _DTYPES.items()}
 _KEY_TYPES = (str, int, float, bool, type(None))
+_NUMPY_TYPES = (np.ndarray, np.generic)
+_CONTAINERS = (list, tuple, dict)
 _SMALL_INTEGERS = range(-(1 << 63), 1 << 63)
 _BIG_INTEGER_BITS = 8000
 
@@ -43,9 +46,9 @@ class Flattener:
     def add(self, value: Any) -> None:
         if len(self._tokens) >= MAX_TOKENS:
             raise Refused(f"it has more than {MAX_TOKENS:,} parts")
-        if isinstance(value, np.ndarray | np.generic):
+        if isinstance(value, _NUMPY_TYPES):
             self._add_numpy(value)
-        elif not isinstance(value, list | tuple | dict):
+        elif not isinstance(value, _CONTAINERS):
             self._tokens.append(self._single(value))
         elif len(self._inside) >= MAX_DEPTH or id(value) in self._inside:
             self._tokens.append(self.refer(value))
@@ -111,9 +114,9 @@ def rebuild(
     for token in tokens:
         value: object = token
         depth = 0
-        if isinstance(token, Array):
+        if type(token) is Array:
             value = _from_array(token)
-        elif isinstance(token, Group):
+        elif type(token) is Group:
             start = len(values) - token.size
             if start < 0:
                 raise Refused("a container is missing its parts")
@@ -122,9 +125,9 @@ def rebuild(
                 raise Refused(f"it is nested more than {MAX_DEPTH} levels deep")
             value = _from_group(token, values[start:], make_tuple)
             del values[start:], depths[start:]
-        elif isinstance(token, Ref):
+        elif type(token) is Ref:
             value = resolve(token)
-        elif isinstance(token, BigInt):
+        elif type(token) is BigInt:
             value = int.from_bytes(token.data, "big", signed=True)
         values.append(value)
         depths.append(depth)
@@ -135,6 +138,8 @@ def rebuild(
 
 def printable(text: str) -> str:
     """Lone surrogates cannot be encoded, and PostgreSQL cannot store NUL."""
+    if type(text) is str and text.isprintable():
+        return text
     return str.encode(text, errors="replace").decode().replace("\0", "\ufffd")
 
 
@@ -150,12 +155,12 @@ def _array(value: Any, kind: Literal["array", "tensor", "leaf"]) -> Array | None
     array = np.asarray(value)
     if array.size > MAX_ELEMENTS or array.ndim > MAX_AXES:
         raise Refused(f"an array of shape {array.shape} is too large")
-    if array.dtype.str not in _DTYPES:
+    if array.dtype not in _DTYPE_NAMES:
         widest = {"i": "l", "u": "L", "f": "d", "c": "D"}.get(array.dtype.kind)
         if not widest:
             return None
         array = array.astype(widest)
-    return Array(array.dtype.str, array.shape, bytearray(np.ascontiguousarray(array).data), kind)
+    return Array(_DTYPE_NAMES[array.dtype], array.shape, array.tobytes(), kind)
 
 
 def _from_array(token: Array) -> object:
@@ -165,7 +170,7 @@ def _from_array(token: Array) -> object:
         raise Refused("an array has an unknown type or too many elements")
     if math.prod(token.shape) * dtype.itemsize != len(token.data):
         raise Refused("an array's bytes do not fit its shape")
-    array = np.ndarray(token.shape, dtype, token.data)
+    array = np.ndarray(token.shape, dtype, bytearray(token.data))
     torch = sys.modules.get("torch")
     if token.kind == "array" or not torch:
         return array

@@ -1,10 +1,11 @@
 """The few Linux calls that the standard library has no function for."""
 
 import ctypes
+import mmap
 import os
 import struct
 
-# From linux/prctl.h, linux/seccomp.h and linux/capability.h.
+# From linux/prctl.h, linux/seccomp.h, linux/capability.h and asm-generic/mman-common.h.
 PR_SET_PDEATHSIG = 1
 PR_SET_DUMPABLE = 4
 PR_GET_SECCOMP = 21
@@ -13,6 +14,7 @@ PR_SET_NO_NEW_PRIVS = 38
 _SECCOMP_MODE_FILTER = 2
 _BPF_INSTRUCTION_BYTES = 8
 _CAPABILITY_VERSION_3 = 0x20080522
+_MADV_COLLAPSE = 25
 
 _libc = ctypes.CDLL(None)
 _libc_with_errno = ctypes.CDLL(None, use_errno=True)
@@ -42,6 +44,24 @@ def cpu_clock(pid: int) -> int:
     if error := _libc.clock_getcpuclockid(pid, ctypes.byref(clock)):
         raise OSError(error, os.strerror(error))
     return clock.value
+
+
+def heap_end() -> int:
+    _libc.sbrk.restype = ctypes.c_void_p
+    return int(_libc.sbrk(ctypes.c_long(0)))
+
+
+def resident_share(address: int, length: int) -> float | None:
+    """How much of a range of our memory is in RAM, or None if some of it is not mapped."""
+    pages = ctypes.create_string_buffer(length // mmap.PAGESIZE)
+    if _libc.mincore(ctypes.c_void_p(address), ctypes.c_size_t(length), pages):
+        return None
+    return sum(page & 1 for page in pages.raw) / len(pages)
+
+
+def collapse(address: int, length: int) -> None:
+    """Ask for huge pages. Linux before 6.1, or short of them, declines, and forks are slower."""
+    _libc.madvise(ctypes.c_void_p(address), ctypes.c_size_t(length), _MADV_COLLAPSE)
 
 
 def _checked(result: int) -> int:

@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from msgspec import msgpack
 
-from grader.sandbox import scratch
+from grader.sandbox import memory, scratch
 from grader.sandbox.channel import Channel
 from grader.sandbox.confine import CHANNEL_FD, Walls
 from grader.sandbox.orders import End, Fork, Hello, Plan
@@ -28,8 +28,7 @@ def main(control_fd: int, plan_file: str) -> NoReturn:
     program = importlib.import_module(plan.program)
     program.warm_up()
     _detach_from_log()
-    # The collector writes to each object that it visits, which would copy its page into the cell.
-    gc.freeze()
+    memory.settle()
     gc.enable()
     control.send(b"ready")
 

@@ -72,7 +72,8 @@ class WarmParent:
 
     @property
     def alive(self) -> bool:
-        return self._process.poll() is None
+        # It says nothing after it is ready, so anything to read is the end of the stream.
+        return not process.readable(self._control.fileno(), 0)
 
     def prepare(self, spares: int) -> None:
         """Have cells forked ahead of need. It does not wait for them."""

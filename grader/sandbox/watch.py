@@ -17,6 +17,8 @@ _MB = 1 << 20
 # The C library's usual stack, which takes address space whether it is used or not.
 _THREAD_STACK = 8 * _MB
 _HEADLESS_LOOKS = 10
+# Adding up a cell's files costs ten times what the rest of a look does.
+_LOOKS_PER_DISK_CHECK = 4
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Watch:
         self.cell = cell
         self.allowance = allowance
         self._clock = kernel.cpu_clock(cell.pid)
-        self._headless_looks = 0
+        self._looks = self._headless_looks = 0
         self._set_kernel_limits()
         self.begin_step()
 
@@ -77,9 +79,11 @@ class Watch:
             return Breach.HEADLESS if self._headless_looks > _HEADLESS_LOOKS else None
         if status.memory - self.cell.baseline.memory > allowance.memory_mb * _MB:
             return Breach.MEMORY
-        return Breach.SCRATCH if self._scratch_is_full() else None
+        self._looks += 1
+        due = self._looks % _LOOKS_PER_DISK_CHECK == 0
+        return Breach.SCRATCH if due and self.scratch_is_full() else None
 
-    def _scratch_is_full(self) -> bool:
+    def scratch_is_full(self) -> bool:
         limit = self.allowance.scratch_mb * _MB
         try:
             return (

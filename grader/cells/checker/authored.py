@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from grader.cells.checker import suite
 from grader.cells.checker.programs import CallRaised, LocalProgram
+from grader.cells.checker.solution import Solution
 from grader.cells.checker.trial import Case, Trial, attempt
 from grader.cells.messages import Task
 from grader.cells.modules import Files
@@ -24,7 +25,7 @@ class Authored:
         self._task = task
         self._files = Files(task.bytecode)
         module = self._files.load("solution.py")
-        self.solution = LocalProgram(module, task.bytecode)
+        self.solution = Solution(module, task.bytecode)
         self._stand_in = LocalProgram(module, task.bytecode)
         self.checks = suite.collect(self._files.load("tests.py"))
 

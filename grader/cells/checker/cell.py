@@ -39,7 +39,10 @@ def _verdict(task: messages.Task, host: Channel, student_fd: int) -> Verdict:
         audit(authored, task.seed)
         return Verdict("graded", 1.0)
     student = StudentProgram(task, host, student_fd)
-    return Marking(task, authored, student, step=lambda: host.send(_STEP)).verdict()
+    try:
+        return Marking(task, authored, student, step=lambda: host.send(_STEP)).verdict()
+    finally:
+        student.retire()
 
 
 def _invalid(problem: messages.Unreadable, task: messages.Task) -> Verdict:

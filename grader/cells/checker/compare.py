@@ -69,10 +69,16 @@ def assert_close(
         for key in _matching_keys(got, expected, name):
             part = f"{name}[{key!r}]"
             assert_close(
-                got[key], expected[key], tolerance=tolerance, atol=atol, name=part, axes=axes
+                got[key],
+                expected[key],
+                tolerance=tolerance,
+                atol=atol,
+                name=part,
+                axes=axes,
+                window=window,
             )
         return
-    if expected is None or isinstance(expected, str):
+    if isinstance(expected, str | None) or (type(expected) is int and abs(expected) >> 63):
         assert_equal(got, expected, name=name)
         return
 
@@ -83,7 +89,7 @@ def assert_close(
     allowed = tolerance * largest(wanted)
     if wanted.dtype.kind in "biu":
         allowed = min(allowed, _INTEGER_ERROR)
-    comparison = Comparison(name, got if given is None else given, wanted, allowed + atol, window)
+    comparison = Comparison(name, got, wanted, allowed + atol, window)
     recorded.append(comparison)
     if given is None:
         kind = f"an array of shape {wanted.shape}" if wanted.ndim else "a number"
@@ -200,7 +206,7 @@ def _shape_trouble(got: tuple[int, ...], wanted: tuple[int, ...], axes: Sequence
 def _value_trouble(got: NDArray[Any], wanted: NDArray[Any], wrong: NDArray[np.bool_]) -> str:
     index = first(wrong)
     values = f"should be {_number(wanted[index])}, but it is {_number(got[index])}."
-    if not index:
+    if wrong.size == 1:
         return values
     return (
         f"is wrong in {int(wrong.sum())} of {wrong.size} cells. The first, {list(index)}, {values}"

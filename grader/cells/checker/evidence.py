@@ -1,9 +1,7 @@
 """Draw up a trial's inputs and outputs as grids of numbers."""
 
-import inspect
 import itertools
 import math
-import reprlib
 from collections.abc import Collection, Iterator
 from types import ModuleType
 from typing import Any
@@ -13,71 +11,46 @@ from numpy.typing import NDArray
 
 from grader.cells.checker import compare
 from grader.cells.checker.compare import Comparison, Size, Window
-from grader.cells.checker.programs import Call
+from grader.cells.checker.story import Story
 from grader.cells.checker.trial import Trial
 from grader.verdict import Evidence, Grid
 
 MAX_SIDE = 12
 MAX_PLANES = 4
-MAX_ARRAYS = 6
+MAX_ARRAYS = 8
 
 Index = tuple[int, ...]
 
 
 def evidence_of(trial: Trial, solution: ModuleType, *, with_grids: bool) -> Evidence | None:
-    if not trial.calls:
+    if all(call.places for call in trial.calls):
         return None
-    # The last call that was given an array is the one that a person would repeat by hand.
-    call = next((c for c in reversed(trial.calls) if any(map(_is_array, c.args))), trial.calls[-1])
-    text, arrays = _spell(call, solution)
-    caption = ", ".join(
-        f"`{name}` has shape {tuple(array.shape)}" for name, array in arrays.items()
-    )
-    caption += "." if caption else ""
-    if not with_grids:
-        return Evidence(text, caption=caption)
-
     comparison = trial.comparisons[-1] if trial.comparisons else None
     if comparison and not comparison.flaw and not trial.passed:
         comparison = None  # it failed after its last comparison, which says nothing of why
+    story = Story(trial.calls, comparison.got if comparison else NotImplemented, solution)
+    if not with_grids or trial.timed:
+        return Evidence(story.text, caption=story.caption)
+
     outputs, focus = _outputs(comparison) if comparison else ([], None)
-    window = comparison.window if comparison and focus else None
+    caption = story.caption
+    if comparison and trial.passed and not outputs:
+        caption += f" As expected, {comparison.name} is {compare.brief(comparison.got)}."
+    window = comparison.window if comparison else None
     inputs: list[Grid] = []
-    for name, array in itertools.islice(arrays.items(), MAX_ARRAYS):
+    for name, array in itertools.islice(story.arrays.items(), MAX_ARRAYS):
         if window and focus and window.image is array:
             inputs += _under_window(name, window, focus)
             caption += f" The marked patch of `{name}` is the window for output {list(focus)}."
         else:
             inputs += _planes(name, array)
-    return Evidence(text, inputs, outputs, caption)
-
-
-def _is_array(value: Any) -> bool:
-    return hasattr(type(value), "ndim") and value.ndim > 0
-
-
-def _spell(call: Call, solution: ModuleType) -> tuple[str, dict[str, Any]]:
-    """The call as the student would write it, with arrays under the solution's parameter names."""
-    function = getattr(solution, call.name, None)
-    code = function.__code__ if inspect.isfunction(function) else None
-    names = code.co_varnames[: code.co_argcount] if code else ("input",)
-    arrays: dict[str, Any] = {}
-    words = []
-    for position, value in enumerate(call.args):
-        name = names[position] if position < len(names) else f"input{position + 1}"
-        words.append(name if _is_array(value) else reprlib.repr(value))
-        arrays[name] = value
-    for name, value in call.kwargs.items():
-        words.append(f"{name}={name if _is_array(value) else reprlib.repr(value)}")
-        arrays[name] = value
-    arrays = {name: value for name, value in arrays.items() if _is_array(value)}
-    return f"{call.name}({', '.join(words)})", arrays
+    return Evidence(story.text, inputs, outputs, caption.strip())
 
 
 def _outputs(comparison: Comparison) -> tuple[list[Grid], Index | None]:
     """Expected, got and their difference, on the plane of the first wrong cell; and that cell."""
     expected, got = compare.as_numbers(comparison.expected), compare.as_numbers(comparison.got)
-    if expected is None or not expected.size:
+    if expected is None or not expected.size or not expected.ndim:
         return [], None
     if got is None or got.shape != expected.shape:
         shown = [("Expected", expected), *([("Got", got)] if got is not None else [])]
@@ -146,7 +119,7 @@ def _grid(
     places = list(itertools.product(*map(range, part.shape)))
     rows, columns = range(padding[0], height - padding[0]), range(padding[1], width - padding[1])
     return Grid(
-        title=title,
+        title=title if part.shape == plane.shape else f"{title}, in part",
         cells=[
             [cell if math.isfinite(cell) else str(cell) for cell in row] for row in part.tolist()
         ],

@@ -104,7 +104,9 @@ class Marking:
 
     def _shrink(self, outcome: _Outcome) -> None:
         failed = outcome.shown
-        if failed is None or failed.failure is None or _spoils_the_cell(failed) or not self._load():
+        if failed is None or failed.failure is None or failed.timed or _spoils_the_cell(failed):
+            return
+        if not self._load():
             return
         self._step()
         prints: dict[int, str] = {}

@@ -33,6 +33,8 @@ class Call:
     args: tuple[Any, ...]
     kwargs: dict[str, Any]
     result: Any = None
+    # Not a call, but `place` putting its one argument in the program.
+    places: bool = False
 
 
 class Handle:
@@ -93,6 +95,7 @@ class Program(values.Flattener):
 
     def begin_case(self) -> None:
         self.calls: list[Call] = []
+        self.timed = False
         self._case = next(_cases)
 
     def ask(
@@ -151,7 +154,9 @@ class LocalProgram(Program):
 
 def place(program: Handle, value: object) -> Any:
     """Put a copy of `value` in a program and give a handle, to pass where it may be changed."""
-    return program._program.ask("place", program._ref, (value,))
+    handle = program._program.ask("place", program._ref, (value,))
+    program._program.calls.append(Call("", (value,), {}, handle, places=True))
+    return handle
 
 
 def fetch(handle: Handle) -> Any:
@@ -161,6 +166,7 @@ def fetch(handle: Handle) -> Any:
 
 def cpu_seconds(program: Handle) -> float:
     """A program's CPU time so far, as the kernel counts it. Subtract two readings."""
+    program._program.timed = True
     return program._program.cpu_seconds()
 
 

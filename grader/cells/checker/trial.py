@@ -2,14 +2,14 @@
 
 import hashlib
 import numbers
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from grader.cells.checker import compare
 from grader.cells.checker.draws import Draws
-from grader.cells.checker.programs import Call, CallRaised, LocalProgram, Program, ProgramLost
+from grader.cells.checker.programs import Call, CallRaised, Program, ProgramLost
+from grader.cells.checker.solution import Solution
 from grader.cells.checker.suite import Check
 
 
@@ -24,7 +24,7 @@ class Case:
     check: Check
     index: int
     seed: int
-    forced: Sequence[int] = ()
+    forced: tuple[int, ...] = ()
     plain: bool = False
 
 
@@ -36,6 +36,8 @@ class Trial:
     failure: BaseException | None
     calls: list[Call]
     comparisons: list[compare.Comparison]
+    # It measured speed, which a smaller input or a picture of one would not explain.
+    timed: bool
 
     @property
     def passed(self) -> bool:
@@ -63,10 +65,11 @@ def cases_of(check: Check, job_seed: bytes) -> list[Case]:
     return [Case(check, i, int.from_bytes(seed)) for i, seed in enumerate(seeds)]
 
 
-def attempt(case: Case, program: Program, solution: LocalProgram) -> Trial:
+def attempt(case: Case, program: Program, solution: Solution) -> Trial:
     rng = Draws(case.seed, case.forced, case.plain)
     program.begin_case()
     solution.begin_case()
+    solution.recall((case.seed, case.forced, case.plain))
     compare.recorded.clear()
     score, failure = 0.0, None
     try:
@@ -75,7 +78,7 @@ def attempt(case: Case, program: Program, solution: LocalProgram) -> Trial:
         )
     except (Exception, CallRaised, ProgramLost) as error:
         failure = error
-    return Trial(case, rng, score, failure, program.calls, compare.recorded.copy())
+    return Trial(case, rng, score, failure, program.calls, compare.recorded.copy(), program.timed)
 
 
 def _share(returned: object) -> float:
