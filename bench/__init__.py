@@ -1,0 +1,1 @@
+"""Benchmarks: `./run bench`. Their method is in docs/contributor/speed.md."""
