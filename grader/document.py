@@ -51,9 +51,11 @@ def read_text(path: Path, name: str) -> str:
     if len(data) > MAX_FILE_BYTES:
         raise ContentError.at(name, 1, f"is larger than the limit of {MAX_FILE_BYTES >> 20} MB")
     # Left to guess among all encodings, or to judge code as it would prose, it garbles names.
-    match = charset_normalizer.from_bytes(
+    matches = charset_normalizer.from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False
-    ).best()
+    )
+    # Its ranking can prefer "âˆ’3" to "−3", but valid UTF-8 is never an accident.
+    match = next((m for m in matches if "utf_8" in m.could_be_from_charset), matches.best())
     if match is None:
         raise ContentError.at(name, 1, "is not text in UTF-8, UTF-16 or Windows-1252")
     return re.sub(r"\r\n?", "\n", str(match))
@@ -124,7 +126,7 @@ class _YamlReader:
             mark = getattr(error, "problem_mark", None)
             line = self.first_line + (mark.line if mark else 0)
             reason = getattr(error, "problem", error)
-            advice = "put text that holds `: ` or starts with a symbol in quotes"
+            advice = "use plain spaces, and quote text that holds `: ` or starts with a symbol"
             raise ContentError.at(self.file, line, f"bad YAML: {reason} ({advice})") from None
         if not isinstance(data, dict):
             raise ContentError.at(self.file, self.first_line, "expected `name: value` lines")
