@@ -46,7 +46,9 @@ class Flattener:
     def add(self, value: Any) -> None:
         if len(self._tokens) >= MAX_TOKENS:
             raise Refused(f"it has more than {MAX_TOKENS:,} parts")
-        if isinstance(value, _NUMPY_TYPES):
+        if type(value) is np.ndarray and value.dtype in _DTYPE_NAMES:
+            self._tokens.append(_array(value, "array"))
+        elif isinstance(value, _NUMPY_TYPES):
             self._add_numpy(value)
         elif not isinstance(value, _CONTAINERS):
             self._tokens.append(self._single(value))

@@ -21,7 +21,10 @@ _ORDER_BYTES = 256
 
 def main(control_fd: int, plan_file: str) -> NoReturn:
     plan = msgpack.decode(Path(plan_file).read_bytes(), type=Plan)
-    control = socket.socket(fileno=control_fd)
+    # It holds the number that a cell's channel will take, so that nothing a cell needs has it.
+    control = socket.socket(fileno=os.dup2(control_fd, CHANNEL_FD))
+    if control_fd != CHANNEL_FD:
+        os.close(control_fd)
     walls = Walls(plan)
     walls.confine_parent()
     gc.disable()

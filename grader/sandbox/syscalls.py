@@ -43,6 +43,8 @@ def program() -> bytes:
     """The filter as BPF. The host compiles it once; a cell only has to load it."""
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
     rules.set_attr(seccomp.Attr.ACT_BADARCH, seccomp.KILL_PROCESS)
+    # A binary tree: on loading, the kernel runs the filter once for every system call number.
+    rules.set_attr(seccomp.Attr.CTL_OPTIMIZE, 2)
 
     def allow(name: str, argument: int, value: int, mask: int = _ALL_BITS) -> None:
         rules.add_rule(seccomp.ALLOW, name, seccomp.Arg(argument, seccomp.MASKED_EQ, mask, value))

@@ -44,6 +44,7 @@ def test_what_cannot_be_a_submission_is_invalid(judge, files, words):
         "\ufeff" + RIGHT,
         RIGHT.replace("\n", "\r\n"),
         RIGHT.replace("    ", "\t"),
+        RIGHT.replace("return out", "w[:] = b[:] = 0; return out"),
         "# -*- coding: latin-1 -*-\n# Muñoz\n" + RIGHT,
         "from __future__ import annotations\n"
         "import dataclasses\n@dataclasses.dataclass\nclass A:\n    n: int\n" + RIGHT,
@@ -54,7 +55,7 @@ def test_what_cannot_be_a_submission_is_invalid(judge, files, words):
         "try:\n    import torch\nexcept ImportError:\n    torch = None\n" + RIGHT,
         RIGHT + "\nif __name__ == '__main__':\n    input()",
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_ordinary_habits_cost_nothing(judge, source):
     assert judge.mark(Job(bundled("conv2d"), {"conv2d.py": source}, 1)).score == 1

@@ -1,5 +1,6 @@
 """Compare what a program returned with what it should have, and say how they differ."""
 
+import math
 import reprlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -83,10 +84,11 @@ def assert_close(
         return
 
     wanted = as_numbers(expected)
-    if wanted is None or np.isnan(wanted).any():
+    peak = math.nan if wanted is None else float(np.abs(wanted).max(initial=0))
+    if wanted is None or math.isnan(peak):
         raise ValueError(f"the expected value of {name} is not numbers: {brief(expected)}")
     given = as_numbers(got)
-    allowed = tolerance * largest(wanted)
+    allowed = tolerance * (peak if math.isfinite(peak) else largest(wanted))
     if wanted.dtype.kind in "biu":
         allowed = min(allowed, _INTEGER_ERROR)
     comparison = Comparison(name, got, wanted, allowed + atol, window)
@@ -123,7 +125,10 @@ def alike(one: Any, other: Any, allowed: float) -> bool:
     a, b = as_numbers(one), as_numbers(other)
     if a is None or b is None:
         return isinstance(one, str | int | None) and type(one) is type(other) and one == other
-    return a.shape == b.shape and not (wrong_cells(a, b, allowed) & ((a == a) | (b == b))).any()
+    if a.shape != b.shape:
+        return False
+    wrong = wrong_cells(a, b, allowed)
+    return not wrong.any() or not (wrong & ((a == a) | (b == b))).any()
 
 
 def as_numbers(value: Any) -> NDArray[Any] | None:

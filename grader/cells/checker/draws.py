@@ -53,9 +53,10 @@ class Draws(np.random.Generator):
         return self._simplified(super().standard_normal(*args, **kwargs))
 
     def normal(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Any:
-        return loc + scale * self.standard_normal(
-            np.broadcast(loc, scale).shape or None if size is None else size
-        )
+        if not self._plain:
+            return super().normal(loc, scale, size)
+        shape = np.broadcast(loc, scale).shape if size is None else size
+        return loc + scale * self.standard_normal(shape)
 
     def _simplified(self, values: Any) -> Any:
         # Small whole numbers, and no zeros, which would hide a term.

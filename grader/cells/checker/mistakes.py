@@ -4,7 +4,7 @@ import re
 
 from grader.cells.checker.authored import Authored
 from grader.cells.checker.compare import Comparison, Mismatch, alike, as_numbers, largest
-from grader.cells.checker.programs import CallRaised
+from grader.cells.checker.programs import CallRaised, LocalProgram
 from grader.cells.checker.trial import Trial, attempt
 
 _TOLERANCE = 1e-4
@@ -19,12 +19,22 @@ def identify(trials: list[Trial], authored: Authored) -> tuple[str, str] | None:
     # Failures first: almost any other mistake differs there, and is ruled out by one call.
     ordered = sorted(trials, key=lambda trial: trial.passed)
     for mistake, explanation, program in authored.mistakes():
-        if all(_agree(trial, attempt(trial.case, program, authored.solution)) for trial in ordered):
+        if all(_agrees(trial, program, authored) for trial in ordered):
             return mistake, explanation
     return None
 
 
-def _agree(student: Trial, mistake: Trial) -> bool:
+def _agrees(student: Trial, program: LocalProgram, authored: Authored) -> bool:
+    if not student.is_one_comparison:
+        return _same_trial(student, attempt(student.case, program, authored.solution))
+    # The commonest kind of case needs only its call repeated, which takes a third of the time.
+    try:
+        return _same_result(student.comparisons[0], program.perform(student.requests[0]))
+    except CallRaised:
+        return False
+
+
+def _same_trial(student: Trial, mistake: Trial) -> bool:
     if student.passed or mistake.passed:
         return student.passed and mistake.passed
     if student.manner != mistake.manner or len(student.comparisons) != len(mistake.comparisons):
@@ -33,14 +43,16 @@ def _agree(student: Trial, mistake: Trial) -> bool:
         messages = student.failure.raised.message, mistake.failure.raised.message
         return _SIZES.sub("", messages[0]) == _SIZES.sub("", messages[1])
     if isinstance(student.failure, Mismatch):
-        return _same_result(student.comparisons[-1], mistake.comparisons[-1])
+        return _same_result(student.comparisons[-1], mistake.comparisons[-1].got)
     # A plain `assert` recorded nothing, so go by what the last call returned.
     one, other = [trial.calls[-1].result if trial.calls else None for trial in (student, mistake)]
     return alike(one, other, _scaled(other))
 
 
-def _same_result(student: Comparison, mistake: Comparison) -> bool:
-    return alike(student.got, mistake.got, max(student.allowed, _scaled(mistake.got)))
+def _same_result(student: Comparison, result: object) -> bool:
+    if student.flaw is None:
+        return alike(result, student.expected, student.allowed)
+    return alike(student.got, result, max(student.allowed, _scaled(result)))
 
 
 def _scaled(value: object) -> float:

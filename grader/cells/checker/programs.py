@@ -95,6 +95,7 @@ class Program(values.Flattener):
 
     def begin_case(self) -> None:
         self.calls: list[Call] = []
+        self.requests: list[Request] = []
         self.timed = False
         self._case = next(_cases)
 
@@ -107,7 +108,11 @@ class Program(values.Flattener):
         helper: str = "",
     ) -> Any:
         arguments = self.flatten([list(args), kwargs or {}])
-        reply = self.exchange(Request(action, target, arguments, self._case, helper))
+        return self.perform(Request(action, target, arguments, self._case, helper))
+
+    def perform(self, request: Request) -> Any:
+        self.requests.append(request)
+        reply = self.exchange(request)
         if isinstance(reply, Raised):
             raise CallRaised(self, reply)
         try:

@@ -11,6 +11,7 @@ from grader.cells.checker.draws import Draws
 from grader.cells.checker.programs import Call, CallRaised, Program, ProgramLost
 from grader.cells.checker.solution import Solution
 from grader.cells.checker.suite import Check
+from grader.cells.messages import Request
 
 
 class BadScore(BaseException):
@@ -35,6 +36,7 @@ class Trial:
     score: float
     failure: BaseException | None
     calls: list[Call]
+    requests: list[Request]
     comparisons: list[compare.Comparison]
     # It measured speed, which a smaller input or a picture of one would not explain.
     timed: bool
@@ -46,6 +48,14 @@ class Trial:
     @property
     def lost(self) -> bool:
         return isinstance(self.failure, ProgramLost)
+
+    @property
+    def is_one_comparison(self) -> bool:
+        """Whether all that it did was to make one call and compare the result as it came."""
+        if not (len(self.requests) == len(self.calls) == len(self.comparisons) == 1):
+            return False
+        decided_by_it = self.passed or isinstance(self.failure, compare.Mismatch)
+        return decided_by_it and self.comparisons[0].got is self.calls[0].result
 
     @property
     def manner(self) -> object:
@@ -78,7 +88,16 @@ def attempt(case: Case, program: Program, solution: Solution) -> Trial:
         )
     except (Exception, CallRaised, ProgramLost) as error:
         failure = error
-    return Trial(case, rng, score, failure, program.calls, compare.recorded.copy(), program.timed)
+    return Trial(
+        case,
+        rng,
+        score,
+        failure,
+        program.calls,
+        program.requests,
+        compare.recorded.copy(),
+        program.timed,
+    )
 
 
 def _share(returned: object) -> float:

@@ -76,7 +76,7 @@ def a_batch_of_images(student, solution, rng, tall):
     hint="Output (i, j) starts at row i × stride and column j × stride. Round the size down.",
 )
 def stride(student, solution, rng, step, spare):
-    layer = random_layer(rng, tall=spare > 0, stride=step, spare=spare)
+    layer = random_layer(rng, tall=spare > 0, stride=step, spare=spare, batch=False)
     compare(student, solution, *layer, stride=step)
 
 
@@ -86,7 +86,7 @@ def stride(student, solution, rng, step, spare):
     hint="Put `padding` zeros on all four sides of each image, and on no other axis.",
 )
 def padding(student, solution, rng, zeros):
-    layer = random_layer(rng, tall=zeros == 2, batch=zeros < 3, channels=zeros < 3)
+    layer = random_layer(rng, tall=zeros == 2, batch=False, channels=zeros < 3)
     compare(student, solution, *layer, stride=1, padding=zeros)
 
 
@@ -95,6 +95,6 @@ def padding(student, solution, rng, zeros):
     cases=[{"step": step, "zeros": zeros} for step, zeros in [(2, 1), (3, 2), (3, 1)]],
     hint="Pad first, then move the window by the stride.",
 )
-def stride_and_padding(student, solution, rng, step, zeros):
+def stride_and_padding_on_a_batch(student, solution, rng, step, zeros):
     layer = random_layer(rng, tall=step == 2, stride=step, padding=zeros, spare=zeros)
     compare(student, solution, *layer, stride=step, padding=zeros)

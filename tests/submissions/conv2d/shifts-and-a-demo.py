@@ -11,7 +11,6 @@ def conv2d(x, w, b, stride=1, padding=0):
     for u, v in np.ndindex(kh, kw):
         shifted = x[:, :, u::stride, v::stride][:, :, :rows, :columns].reshape(n, c, -1)
         out += (w[:, :, u, v] @ shifted).reshape(out.shape)
-        w[:, :, u, v] = 0
     return out + b[:, None, None]
 
 
