@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -16,28 +15,12 @@ from grader.job import Job
 from grader.judge import Judge
 from grader.sandbox.errors import SandboxError
 from tests.grader.support import exercise, mark
+from tests.processes import descendants, eventually
 
 ECHO = exercise(
     "@check\ndef it(student): return student.f()", "def f(): return 1", limits={"seconds": 20}
 )
 SLOW = "import time\ndef f():\n    open('started', 'w')\n    time.sleep(10)"
-
-
-def until(condition):
-    deadline = time.monotonic() + 30
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-    return result
-
-
-def descendants(pid):
-    found = []
-    for task in Path(f"/proc/{pid}/task").glob("*/children"):
-        with contextlib.suppress(OSError):
-            for child in map(int, task.read_text().split()):
-                found += [child, *descendants(child)]
-    return found
 
 
 def student_cell(pid):
@@ -55,7 +38,7 @@ def running(pid):
 def test_a_kill_from_outside_is_our_error_and_the_next_job_runs(sandbox, victim):
     with Judge() as judge, ThreadPoolExecutor() as pool:
         marking = pool.submit(mark, judge, ECHO, SLOW)
-        cell = until(lambda: student_cell(os.getpid()))
+        cell = eventually(lambda: student_cell(os.getpid()))
         parent = int(Path(f"/proc/{cell}/stat").read_text().rpartition(") ")[2].split()[1])
         os.kill(cell if victim == "cell" else parent, signal.SIGKILL)
         verdict = marking.result()
@@ -68,10 +51,10 @@ def test_cells_die_with_their_host_and_the_next_host_tidies_up(sandbox, tmp_path
     environment = os.environ | {"TMPDIR": str(tmp_path)}
     root = Path(__file__).parents[2]
     with subprocess.Popen([sys.executable, "-c", script], cwd=root, env=environment) as host:
-        until(lambda: student_cell(host.pid))
+        eventually(lambda: student_cell(host.pid))
         family = descendants(host.pid)
         host.kill()
-    until(lambda: not any(map(running, family)))
+    eventually(lambda: not any(map(running, family)))
     assert list(tmp_path.glob("tensorgrade-*"))
     script = "from grader.judge import Judge\nwith Judge() as judge: judge.prove('numpy')"
     subprocess.run([sys.executable, "-c", script], cwd=root, env=environment, check=True)
@@ -122,7 +105,7 @@ def test_many_jobs_come_back_in_order_and_leave_nothing_open(judge):
     )
     assert scores(100) == [n / 99 for n in range(100)]
     assert len(list(Path("/proc/self/fd").iterdir())) <= descriptors + 4
-    until(lambda: len(descendants(os.getpid())) <= processes + 4)
+    eventually(lambda: len(descendants(os.getpid())) <= processes + 4)
 
 
 def test_the_host_imports_neither_numpy_nor_torch(sandbox):

@@ -1,9 +1,9 @@
 """Nothing that one submission does reaches the next."""
 
-import time
 from pathlib import Path
 
 from tests.grader.support import exercise, mark
+from tests.processes import eventually
 
 SHOW = exercise(
     "@example\ndef it(student): student.f()", "def f(): pass", limits={"scratch_mb": 64}
@@ -37,10 +37,7 @@ def test_scratch_is_removed_however_deep_it_goes(judge):
     """
     scratch = Path(printed(judge, source))
     assert scratch.parent.exists()
-    deadline = time.monotonic() + 30
-    while scratch.exists():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
+    eventually(lambda: not scratch.exists())
 
 
 def test_random_state_follows_the_jobs_seed_and_hides_it(judge):
