@@ -2,6 +2,26 @@ from playwright.sync_api import expect
 
 EXERCISE = "/classes/demo/exercises/conv2d/"
 LESSON = "/classes/demo/lessons/convolution/"
+OPEN_CLASS = """
+from courseapp.accounts import links
+from courseapp.accounts.models import User
+from courseapp.classes.models import Class
+from quizzes.course import Course
+from quizzes.storage import publish
+course = publish(Course.from_files({files!r})).course
+klass = Class.objects.create(slug={slug!r}, title="A class", course=course)
+for number in range(8):
+    user = User.objects.create(username=f"{slug}{{number}}")
+    klass.enrolments.create(user=user, role="student")
+    print(links.issue(user))
+"""
+
+
+def open_class(site, slug, files):
+    """Publishes a course, and gives sign-in links for the students of a new class on it."""
+    result = site.command("shell", "--no-imports", "-c", OPEN_CLASS.format(slug=slug, files=files))
+    assert not result.stderr
+    return result.stdout.split()
 
 
 def press(scope, name):

@@ -1,35 +1,19 @@
 """Every quiz type, answered in a real browser."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.actions import press, sign_in
+from tests.browser.actions import open_class, press, sign_in
+from tests.browser.audit import SCREENS, faults, use_screen
 from tests.quizzes.samples import SOURCES, TRACE, course_files
 
-OPEN_CLASS = """
-from courseapp.accounts import links
-from courseapp.accounts.models import User
-from courseapp.classes.models import Class
-from quizzes.course import Course
-from quizzes.storage import publish
-course = publish(Course.from_files({files!r})).course
-klass = Class.objects.create(slug="types", title="Types", course=course)
-for number in range(6):
-    user = User.objects.create(username=f"types{{number}}")
-    klass.enrolments.create(user=user, role="student")
-    print(links.issue(user))
-"""
 GRID = "---\ntype: tensor\ntitle: Fixed\nanswer: [[1, -2, 3], [4, 5.5, 6]]\n---\nCopy it.\n"
 STEPS = ["Run the network on a batch", "Compute the loss", "Backpropagate", "Update the weights"]
 
 
 @pytest.fixture(scope="module")
 def links(site):
-    files = course_files(**{"questions/grid.md": GRID})
-    result = site.command("shell", "--no-imports", "-c", OPEN_CLASS.format(files=files))
-    assert not result.stderr
-    return result.stdout.split()
+    return open_class(site, "types", course_files(**{"questions/grid.md": GRID}))
 
 
 @pytest.fixture
@@ -91,27 +75,20 @@ SOLVE = {
 }
 
 
-def check_page(page, width):
-    results = Axe().run(page)
-    assert not results.violations_count, results.generate_report()
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
-
-
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
+@pytest.mark.parametrize(("scheme", "width"), SCREENS)
 def test_every_type_is_answered_and_passes_axe(lesson, scheme, width):
-    lesson.emulate_media(color_scheme=scheme)
-    lesson.set_viewport_size({"width": width, "height": 800})
+    use_screen(lesson, scheme, width)
     quizzes = {kind: lesson.locator(f"#question-{kind}") for kind in SOURCES}
     for kind, quiz in quizzes.items():
         press(quiz, "Check")
         expect(quiz).to_contain_text("Not yet" if kind == "ordering" else "no attempt used")
-    check_page(lesson, width)
+    assert not faults(lesson)
     for kind, quiz in quizzes.items():
         SOLVE[kind](quiz)
         press(quiz, "Check")
         expect(quiz).to_contain_text("A pattern means" if kind == "self-check" else "Right.")
     lesson.reload()
-    check_page(lesson, width)
+    assert not faults(lesson)
     assert values(quizzes["self-check"]) == ["One detector\nserves everywhere."]
     expect(quizzes["ordering"].locator("quiz-order li > span")).to_have_text(STEPS)
     expect(quizzes["concept"].get_by_label("No", exact=True)).to_be_checked()
@@ -125,7 +102,7 @@ def test_a_grid_is_filled_by_keyboard_and_wrong_cells_are_marked(grid):
     expect(grid).to_contain_text("Wrong cells: 1 of 6")
     wrong = grid.get_by_label("Row 2, column 2")
     expect(wrong).to_have_attribute("aria-invalid", "true")
-    check_page(grid.page, 1280)
+    assert not faults(grid.page)
     wrong.fill("5.5")
     expect(grid.get_by_role("img", name="wrong")).to_have_count(0)
     wrong.press("Enter")
@@ -163,4 +140,4 @@ def test_a_trace_shows_the_one_slip_and_what_followed_from_it(lesson):
     press(quiz, "Check")
     expect(quiz.get_by_role("img", name="wrong")).to_have_count(1)
     expect(quiz.get_by_role("img", name="follows from")).to_have_count(4)
-    check_page(lesson, 1280)
+    assert not faults(lesson)
