@@ -43,6 +43,15 @@ def first_failure(verdict: Verdict) -> CheckResult | None:
 
 
 @register.filter
+def further_feedback(verdict: Verdict) -> str:
+    """Without a known mistake, feedback opens with the first failure, which is open below it."""
+    failure = None if verdict.mistake else first_failure(verdict)
+    if failure and failure.message:
+        return verdict.feedback.rpartition(failure.message)[2].strip()
+    return verdict.feedback
+
+
+@register.filter
 def split_at_column(place: Place) -> tuple[str, str, str]:
     """The line before, at and after the column."""
     at = (place.column or 1) - 1

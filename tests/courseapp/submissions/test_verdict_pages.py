@@ -39,6 +39,13 @@ def test_only_the_first_failure_is_open(student, marked):
     assert [part.startswith(" open") for part in page.split("<details")[1:]] == [False, True, False]
 
 
+@pytest.mark.parametrize("feedback", ["It raised.", "1 of 2 checks passed. “B”: It raised."])
+def test_the_first_failure_is_told_once(student, marked, feedback):
+    checks = [CheckResult("A", 1, 1, True), CheckResult("B", 1, 0, False, "It raised.")]
+    page = student.get(marked(Verdict("graded", 0.5, None, f"{feedback} Cut off.", checks))).text
+    assert [page.count(text) for text in ("It raised.", "1 of 2 checks", "Cut off.")] == [1, 1, 1]
+
+
 def test_the_cause_of_our_error_is_for_staff_only(student, ta, marked):
     url = marked(Verdict("error", fault="author", detail="tests.py: secret"))
     for seen in (url, f"{url}verdict/", "/classes/c/exercises/conv2d/"):
