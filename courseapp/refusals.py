@@ -1,10 +1,15 @@
 """Saying no, in words: as a page to a person, as plain text to one of our scripts."""
 
+from typing import TypeVar
+
+import msgspec
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
+
+T = TypeVar("T")
 
 
 class Refusal(Exception):
@@ -23,6 +28,13 @@ class RefusalMiddleware(MiddlewareMixin):
 def from_script(request: HttpRequest) -> bool:
     """Our scripts say, with each request, whose page they run in."""
     return "X-Page-User" in request.headers
+
+
+def json_body(request: HttpRequest, shape: type[T]) -> T:
+    try:
+        return msgspec.json.decode(request.body, type=shape)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise Refusal(f"The request could not be read: {error}") from None
 
 
 def refuse(request: HttpRequest, message: str, status: int) -> HttpResponse:

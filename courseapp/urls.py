@@ -10,7 +10,9 @@ from courseapp.submissions import views as submissions
 in_class = [
     path("", lessons.contents, name="class"),
     path("lessons/<slug:lesson_id>/", lessons.lesson, name="lesson"),
+    path("lessons/<slug:lesson_id>/bookmark/", lessons.bookmark, name="bookmark"),
     path("quizzes/<slug:slug>/", quizzes.quiz, name="quiz"),
+    path("quizzes/<slug:slug>/practise/", quizzes.practise, name="practise"),
     path("exercises/<slug:slug>/", exercises.page, name="exercise"),
     path("exercises/<slug:slug>/draft/", exercises.draft, name="draft"),
     path("exercises/<slug:slug>/history/", exercises.history, name="history"),

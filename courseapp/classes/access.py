@@ -2,11 +2,12 @@
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from courseapp.classes.models import Enrolment
 from quizzes.code_question import CodeQuestion
+from quizzes.lesson import Lesson
 from quizzes.models import QuestionVersion
 
 
@@ -25,6 +26,12 @@ def staff(request: HttpRequest, class_slug: str) -> Enrolment:
     if not enrolment.is_staff:
         raise PermissionDenied
     return enrolment
+
+
+def lesson(enrolment: Enrolment, lesson_id: str) -> Lesson:
+    if found := enrolment.klass.outline().lessons.get(lesson_id):
+        return found
+    raise Http404
 
 
 def quiz(enrolment: Enrolment, slug: str) -> QuestionVersion:

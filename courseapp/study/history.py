@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from courseapp.classes.models import Enrolment
 from courseapp.study.models import Draft
-from courseapp.study.progress import Standing, standings
+from courseapp.study.progress import Standing, standing
 from courseapp.submissions.models import Submission
 from quizzes.models import QuestionVersion
 
@@ -40,8 +40,7 @@ class History:
 
     @cached_property
     def standing(self) -> Standing:
-        slug = self.version.question.slug
-        return standings(self.enrolment, [slug])[slug]
+        return standing(self.enrolment, self.version)
 
     def _submissions(self) -> QuerySet[Submission]:
         return self.enrolment.submissions.filter(question=self.version.question_id).order_by("-pk")

@@ -11,8 +11,11 @@ class Draw(models.Model):
     enrolment = models.ForeignKey(Enrolment, models.CASCADE, related_name="draws")
     question = models.ForeignKey("quizzes.Question", models.PROTECT, related_name="+")
     seed = models.CharField(max_length=40)
-    # From then on, answers to this variant earn nothing.
     solution_shown = models.BooleanField(default=False)
+    # The solution is hidden again, but these answers are the ones that it gave away.
+    seen_before = models.BooleanField(default=False)
+    # When the person last asked for a solution, until they next do without one.
+    revealed_at = models.DateTimeField(null=True)
     latest = models.ForeignKey(Submission, models.SET_NULL, null=True, related_name="+")
 
     class Meta:
@@ -22,6 +25,22 @@ class Draw(models.Model):
 
     def __str__(self) -> str:
         return f"Draw {self.pk}"
+
+    @property
+    def earns(self) -> bool:
+        return not (self.solution_shown or self.seen_before)
+
+
+class Bookmark(models.Model):
+    """The part of a lesson that a person last had on their screen."""
+
+    enrolment = models.OneToOneField(Enrolment, models.CASCADE, related_name="+")
+    lesson = models.CharField(max_length=80)
+    anchor = models.CharField(max_length=100, blank=True)
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Bookmark {self.pk}"
 
 
 class Draft(models.Model):

@@ -1,7 +1,7 @@
 """What a person can do with a quiz: answer it, see its solution, or draw another variant."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import msgspec
@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from courseapp.classes.models import Enrolment
 from courseapp.study.models import Draw
-from courseapp.study.sheets import Sheet, draws
-from courseapp.submissions.models import Mode, State
+from courseapp.study.sheets import Sheet, draws, sheets
+from courseapp.submissions.models import Mode, State, Submission
 from courseapp.submissions.submit import check_rate
 from grader.job import new_seed
 from quizzes.models import QuestionVersion
@@ -27,17 +27,18 @@ class StalePage(Exception):
 
 def answer(
     enrolment: Enrolment, version: QuestionVersion, seen: str, form: Mapping[str, object]
-) -> None:
+) -> Sheet:
     with _current(enrolment, version, seen) as (draw, sheet):
         entry = sheet.variant.entry_from_form(form)
         if sheet.submission and sheet.submission.answer == entry:
-            return
+            return sheet
         check_rate(enrolment)
         result = _result(sheet.variant, entry)
-        draw.latest = enrolment.submissions.create(
+        draw.latest = Submission.objects.create(
+            enrolment=enrolment,
             question_id=version.question_id,
             version=version,
-            mode=Mode.RUN if draw.solution_shown else Mode.SUBMIT,
+            mode=Mode.SUBMIT if draw.earns else Mode.RUN,
             answer=entry,
             seed=draw.seed,
             state=State.DONE,
@@ -47,26 +48,39 @@ def answer(
             mistake=result.get("slip") or "",
             finished_at=timezone.now(),
         )
-        draw.solution_shown |= draw.latest.score == 1 or draw.latest.status == "review"
+        if not draw.solution_shown and (draw.latest.score == 1 or draw.latest.status == "review"):
+            draw.solution_shown, draw.revealed_at = True, None
         draw.save()
+    return Sheet.of_draw(version, draw)
 
 
-def show_solution(enrolment: Enrolment, version: QuestionVersion, seen: str) -> None:
+def show_solution(enrolment: Enrolment, version: QuestionVersion, seen: str) -> Sheet:
     with _current(enrolment, version, seen) as (draw, _):
-        draw.solution_shown = True
-        draw.save()
+        if not draw.solution_shown:
+            draw.solution_shown, draw.revealed_at = True, timezone.now()
+            draw.save()
+    return Sheet.of_draw(version, draw)
 
 
-def try_another(enrolment: Enrolment, version: QuestionVersion, seen: str) -> None:
+def try_another(enrolment: Enrolment, version: QuestionVersion, seen: str) -> Sheet:
+    """Clears the sheet. Only other numbers can earn again what a solution gave away."""
     with _current(enrolment, version, seen) as (draw, sheet):
-        # Where every seed asks the same, a new one would only earn marks for a key already seen.
         seeds = (new_seed() for _ in range(REDRAWS if sheet.quiz.varies else 0))
         old = _asked(sheet.variant)
-        for seed in seeds:
-            if _asked(sheet.quiz.variant(seed)) != old:
-                draw.seed, draw.solution_shown, draw.latest = str(seed), False, None
-                draw.save()
-                return
+        other = next((seed for seed in seeds if _asked(sheet.quiz.variant(seed)) != old), None)
+        draw.seen_before = other is None and not draw.earns
+        draw.seed = str(new_seed() if other is None else other)
+        draw.solution_shown, draw.latest = False, None
+        draw.save()
+    return Sheet.of_draw(version, draw)
+
+
+def put_solution_away(enrolment: Enrolment, version: QuestionVersion) -> None:
+    """Readies a quiz for practice. An answer that is still being worked on stays."""
+    sheet = sheets(enrolment, [version])[version.question.slug]
+    if sheet.solution_shown:
+        with suppress(StalePage):  # a double click
+            try_another(enrolment, version, sheet.fingerprint)
 
 
 @contextmanager

@@ -1,21 +1,46 @@
 """Progress is read from the submissions, so it cannot disagree with them."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from django.db.models import Max
+from django.db.models import QuerySet
 
 from courseapp.classes.models import Enrolment
-from courseapp.submissions.models import Mode
+from courseapp.submissions.models import Mode, Submission
 from quizzes.code_question import CodeQuestion
 from quizzes.models import QuestionVersion
+
+
+class Outcome(NamedTuple):
+    question: int
+    mode: str
+    status: str
+    score: float | None
 
 
 @dataclass(frozen=True)
 class Standing:
     version: QuestionVersion
-    # The best score on any version and variant; None before the first graded answer.
+    # The best score that counts, on any version and variant; None before the first.
     best: float | None
+    # A self-check was written and compared with its model answer.
+    compared: bool
+    # A quiz was answered rightly once its solution had been seen, which earns no score.
+    followed: bool
+
+    @classmethod
+    def of(cls, version: QuestionVersion, outcomes: Sequence[Outcome]) -> "Standing":
+        scores = [o.score for o in outcomes if o.mode == Mode.SUBMIT and o.score is not None]
+        # For code, a run is only of the examples, and a review is yet to be marked.
+        answers = [] if version.type == CodeQuestion.type else outcomes
+        return cls(
+            version,
+            best=max(scores, default=None),
+            compared=any(o.status == "review" for o in answers),
+            followed=any(o.mode == Mode.RUN and o.score == 1 for o in answers),
+        )
 
     @property
     def slug(self) -> str:
@@ -25,22 +50,50 @@ class Standing:
     def is_code(self) -> bool:
         return self.version.type == CodeQuestion.type
 
+    @property
+    def is_solved(self) -> bool:
+        return self.best == 1
+
+    @property
+    def is_done(self) -> bool:
+        return self.is_solved or self.compared or self.followed
+
 
 @dataclass(frozen=True)
 class Tally:
     standings: Sequence[Standing]
 
     @property
-    def solved(self) -> int:
-        return sum(standing.best == 1 for standing in self.standings)
+    def done(self) -> int:
+        return sum(standing.is_done for standing in self.standings)
+
+    @property
+    def followed(self) -> int:
+        """How many of those that are done needed the solution."""
+        return sum(standing.followed and not standing.is_solved for standing in self.standings)
+
+    @property
+    def is_complete(self) -> bool:
+        return 0 < self.done == len(self.standings)
 
 
 def standings(enrolment: Enrolment, slugs: Sequence[str] | None = None) -> dict[str, Standing]:
     """By question id: for those named, or for the whole course."""
     versions = enrolment.klass.questions().order_by("question__slug")
-    counted = enrolment.submissions.filter(mode=Mode.SUBMIT, status="graded")
+    answers = enrolment.submissions.all()
     if slugs is not None:
         versions = versions.filter(question__slug__in=slugs)
-        counted = counted.filter(question__slug__in=slugs)
-    best = dict(counted.values_list("question").annotate(Max("score")))
-    return {v.question.slug: Standing(v, best.get(v.question_id)) for v in versions}
+        answers = answers.filter(question__in=[version.question_id for version in versions])
+    outcomes = defaultdict(list)
+    for outcome in _outcomes(answers):
+        outcomes[outcome.question].append(outcome)
+    return {v.question.slug: Standing.of(v, outcomes[v.question_id]) for v in versions}
+
+
+def standing(enrolment: Enrolment, version: QuestionVersion) -> Standing:
+    answers = Submission.objects.filter(enrolment=enrolment.pk, question=version.question_id)
+    return Standing.of(version, list(_outcomes(answers)))
+
+
+def _outcomes(answers: QuerySet[Submission]) -> Iterable[Outcome]:
+    return map(Outcome._make, answers.values_list(*Outcome._fields).distinct())

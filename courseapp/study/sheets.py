@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -25,13 +26,14 @@ class Sheet:
     seed: str
     submission: Submission | None
     solution_shown: bool
+    earns: bool = False
     # Typed, but not sent to be marked.
     unmarked: Entry | None = None
 
     @classmethod
     def of_draw(cls, version: QuestionVersion, draw: Draw) -> "Sheet":
         latest = draw.latest if draw.latest and draw.latest.version_id == version.pk else None
-        return cls(version, _quiz(version), draw.seed, latest, draw.solution_shown)
+        return cls(version, _quiz(version), draw.seed, latest, draw.solution_shown, draw.earns)
 
     @classmethod
     def of_submission(cls, submission: Submission, solution_shown: bool) -> "Sheet":
@@ -54,7 +56,7 @@ class Sheet:
         """Tells which variant a form was showing. The seed itself would give away the key."""
         return hashlib.sha256(f"{self.version.pk}/{self.seed}".encode()).hexdigest()[:16]
 
-    @property
+    @cached_property
     def mark(self) -> Mark | None:
         if self.submission and self.submission.status != "invalid":
             return msgspec.convert(self.submission.result, Mark)

@@ -13,6 +13,8 @@ title: Add one
 variables:
   a: choose(4100, 5200, 6300)
 answer: a + 1
+slips:
+  counts-backwards: {answer: a - 1, explanation: That comes before.}
 ---
 What follows <<a>>?
 
@@ -32,6 +34,7 @@ options:
 ---
 Which are colours?
 """
+BOTH_COLOURS = {"option-0": "on", "option-1": "on"}
 TEXTS = {
     "course.md": "---\nid: small\ntitle: A small course\n---\nWelcome.\n",
     "lessons/1-first.md": "---\ntitle: First\n---\n![A dot](../pictures/dot.svg)\n\n"
@@ -48,8 +51,16 @@ def time_limit(seconds):
     return {"questions/conv2d/question.md": f"---\n{front}\n---\nConvolve.\n"}
 
 
+def with_more_sums(count):
+    """A change for `publish_course`: the lesson gains the quizzes q0, q1 and so on."""
+    slots = "".join(f"\n::question q{number}\n" for number in range(count))
+    questions = {f"questions/q{number}.md": SUM for number in range(count)}
+    return {"lessons/1-first.md": TEXTS["lessons/1-first.md"] + slots} | questions
+
+
 def publish_course(changes=None):
+    """A change to None takes the file away."""
     bundled, _ = read_files(BUNDLED / "cnn")
     files = {path: data for path, data in bundled.items() if path.startswith("questions/conv2d/")}
-    files |= {path: text.encode() for path, text in (TEXTS | (changes or {})).items()}
+    files |= {path: text.encode() for path, text in (TEXTS | (changes or {})).items() if text}
     return publish(Course.from_files(files)).course

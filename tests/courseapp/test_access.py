@@ -13,7 +13,9 @@ OWNER_AND_STAFF = MEMBERS | {"classmate": 404}
 RULES = {
     "class": (None, MEMBERS),
     "lesson": ("first", MEMBERS),
+    "bookmark": ("first", POST_ONLY),
     "quiz": ("sum", MEMBERS),
+    "practise": ("sum", POST_ONLY),
     "exercise": ("conv2d", MEMBERS),
     "history": ("conv2d", MEMBERS),
     "draft": ("conv2d", POST_ONLY),

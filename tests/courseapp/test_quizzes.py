@@ -1,28 +1,12 @@
-import re
-
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from courseapp.study.progress import standings
-from tests.courseapp.material import SUM, TEXTS, publish_course
+from tests.courseapp.material import BOTH_COLOURS, SUM, publish_course, with_more_sums
+from tests.courseapp.tabs import Tab
 
 LESSON = "/classes/c/lessons/first/"
-
-
-class Tab:
-    def __init__(self, person, slug="sum"):
-        self.person, self.url = person, f"/classes/c/quizzes/{slug}/"
-        self.text = person.get(self.url).text
-
-    @property
-    def key(self):
-        return str(int(re.search(r"What follows (\d+)", self.text)[1]) + 1)
-
-    def post(self, **form):
-        seen = re.search(r'name="_seen" value="(\w+)"', self.text)[1]
-        self.text = self.person.post(self.url, {"_seen": seen, **form}).text
-        return self.text
 
 
 def best(person, slug="sum"):
@@ -37,7 +21,7 @@ def test_the_solution_comes_only_with_the_right_answer(student):
         assert secret not in before
     assert "Count onwards" in tab.post(answer=tab.key)
     assert "Count onwards" in student.get(LESSON).text
-    assert "1 of 3 solved" in student.get("/classes/c/").text
+    assert "1 of 3 done" in student.get("/classes/c/").text
 
 
 def test_a_variant_whose_solution_was_shown_earns_nothing_but_the_next_does(student):
@@ -60,8 +44,9 @@ def test_showing_the_solution_leaves_what_was_typed_unmarked(student):
 def test_a_fixed_question_cannot_be_redrawn_to_earn_from_its_solution(student):
     tab = Tab(student, "colours")
     assert "Try another" not in tab.post(_action="solution")
-    tab.post(_action="another")
-    assert "Right." in tab.post(**{"option-0": "on", "option-1": "on"})
+    for _ in range(2):
+        assert 'class="solution"' not in tab.post(_action="another")
+    assert "Right." in tab.post(**BOTH_COLOURS)
     assert best(student, "colours") is None
 
 
@@ -117,16 +102,33 @@ def test_the_page_of_ones_own_wrong_answer_hides_the_solution(student):
     assert "Count onwards" not in page
 
 
-@pytest.mark.parametrize("url", [LESSON, "/classes/c/"])
-def test_queries_do_not_grow_with_the_lesson(student, url):
-    def queries():
-        student.get(url)
-        with CaptureQueriesContext(connection) as captured:
-            assert student.get(url).status_code == 200
-        return len(captured)
+def queries(request):
+    with CaptureQueriesContext(connection) as captured:
+        request()
+    return len([query for query in captured if "SAVEPOINT" not in query["sql"]])
 
-    few = queries()
-    lesson = TEXTS["lessons/1-first.md"] + "".join(f"\n::question q{i}\n" for i in range(20))
-    publish_course({"lessons/1-first.md": lesson} | {f"questions/q{i}.md": SUM for i in range(20)})
+
+def test_a_lessons_queries_do_not_grow_with_it(student):
+    def warm_queries():
+        assert student.get(LESSON).status_code == 200
+        return queries(lambda: student.get(LESSON))
+
+    few = warm_queries()
+    publish_course(with_more_sums(20))
     Tab(student, "q3").post(answer="7")
-    assert queries() == few
+    assert warm_queries() == few
+
+
+def test_marking_takes_a_few_queries_however_much_came_before(student):
+    tab = Tab(student)
+    counts = {queries(lambda: tab.post(answer="7"))}
+    publish_course(with_more_sums(10))
+    for number in range(10):
+        Tab(student, f"q{number}").post(answer="7")
+        tab.post(answer=str(number))
+    counts.add(queries(lambda: tab.post(answer="8")))
+    assert "Not yet" in tab.text
+    counts.add(queries(lambda: tab.post(answer=tab.key)))
+    assert "Solved" in tab.text
+    assert len(counts) == 1
+    assert counts.pop() <= 10

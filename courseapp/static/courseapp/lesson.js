@@ -2,6 +2,8 @@
 
 import { OFFLINE, explain, headers } from "./server.js";
 
+const FIRST_FIELD = "form :is(input:not([type=hidden]), select, textarea, button)";
+
 function report(event, message) {
   event.target.closest(".question").querySelector("[role=alert]").textContent = message;
 }
@@ -25,6 +27,6 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
   const summary = target.querySelector("[data-summary]")?.textContent ?? "";
   document.getElementById("announcer").textContent = summary;
   if (document.activeElement === document.body) {
-    target.querySelector(".solution")?.focus({ preventScroll: true });
+    (target.querySelector(".solution") ?? target.querySelector(FIRST_FIELD))?.focus({ preventScroll: true });
   }
 });

@@ -1,4 +1,4 @@
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import msgspec
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -8,7 +8,8 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
 from courseapp.classes import access
-from courseapp.refusals import Refusal
+from courseapp.refusals import json_body
+from courseapp.study.bookmarks import lesson_with
 from courseapp.study.drafts import Edit, save_draft
 from courseapp.study.history import History
 from courseapp.submissions import waiting
@@ -17,8 +18,6 @@ from courseapp.submissions.submit import submit_code
 from courseapp.submissions.views import await_verdict
 from quizzes.code_question import CodeQuestion
 from quizzes.storage import load_question
-
-T = TypeVar("T")
 
 
 class Click(msgspec.Struct):
@@ -44,11 +43,10 @@ def page(request: HttpRequest, class_slug: str, slug: str) -> HttpResponse:
         "scope": f"{enrolment.pk}-{enrolment.created_at.timestamp()}-{version.question_id}",
         "urls": {n: reverse(n, args=[class_slug, slug]) for n in ("draft", "history", "submit")},
     }
-    lessons = enrolment.klass.outline().lessons.values()
     context = {
         "enrolment": enrolment,
         "question": question,
-        "lesson": next((lesson for lesson in lessons if slug in lesson.question_ids), None),
+        "lesson": lesson_with(enrolment.klass.outline(), slug),
         "history": history,
         "submission": latest,
         "obstacle": waiting.obstacle(),
@@ -61,7 +59,7 @@ def page(request: HttpRequest, class_slug: str, slug: str) -> HttpResponse:
 def submit(request: HttpRequest, class_slug: str, slug: str) -> HttpResponse:
     enrolment = access.member(request, class_slug)
     version = access.exercise(enrolment, slug)
-    click = _body(request, Click)
+    click = json_body(request, Click)
     submission = submit_code(enrolment, version, click.files, click.mode, click.token)
     return await_verdict(request, enrolment, submission)
 
@@ -69,7 +67,7 @@ def submit(request: HttpRequest, class_slug: str, slug: str) -> HttpResponse:
 @require_POST
 def draft(request: HttpRequest, class_slug: str, slug: str) -> HttpResponse:
     enrolment = access.member(request, class_slug)
-    save_draft(enrolment, access.exercise(enrolment, slug).question_id, _body(request, Edit))
+    save_draft(enrolment, access.exercise(enrolment, slug).question_id, json_body(request, Edit))
     return HttpResponse(status=204)
 
 
@@ -87,10 +85,3 @@ def history(request: HttpRequest, class_slug: str, slug: str) -> HttpResponse:
         "history": History(enrolment, version, request.GET.get("page")),
     }
     return render(request, "study/history.html", context)
-
-
-def _body(request: HttpRequest, shape: type[T]) -> T:
-    try:
-        return msgspec.json.decode(request.body, type=shape)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise Refusal(f"The request could not be read: {error}") from None
