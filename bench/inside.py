@@ -51,11 +51,13 @@ def _new_student() -> Enrolment:
 def answer_quizzes() -> None:
     """Answer each bundled quiz on new variants, and print the medians for each type as JSON."""
     marking, requests, queries = defaultdict(list), defaultdict(list), defaultdict(set)
-    client = Client(headers={"host": "localhost", "hx-request": "true"})
+    client = Client(headers={"host": "localhost"})
     for question in list(Question.objects.exclude(current__type="code")) * 3:
         version = question.current
         direct, through_the_page = _new_student(), _new_student()
         client.force_login(through_the_page.user)
+        url = reverse("quiz", args=["demo", question.slug])
+        as_the_page_sends = {"X-Page-User": str(through_the_page.user_id)}
 
         seen, form = _right_answer(direct, version)
         start = time.perf_counter()
@@ -65,7 +67,7 @@ def answer_quizzes() -> None:
         seen, form = _right_answer(through_the_page, version)
         with CaptureQueriesContext(connection) as captured:
             start = time.perf_counter()
-            client.post(reverse("quiz", args=["demo", question.slug]), {**form, "_seen": seen})
+            client.post(url, {**form, "_seen": seen}, headers=as_the_page_sends)
             requests[version.type].append(time.perf_counter() - start)
         queries[version.type].add(sum(q["sql"].startswith(_STATEMENTS) for q in captured))
         for student in (direct, through_the_page):

@@ -12,7 +12,7 @@ import pyseccomp as seccomp
 
 _MEMORY = "brk mmap munmap mremap mprotect mbind get_mempolicy"
 _OPEN_FILES = """read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 fstat ftruncate
-    fsync fdatasync getdents64 poll ppoll select pselect6"""
+    getdents64 poll ppoll select pselect6"""
 # Landlock or bubblewrap decides which paths these reach.
 _PATHS = """stat lstat newfstatat statx access faccessat faccessat2 readlink readlinkat getcwd chdir
     unlink unlinkat rmdir rename renameat"""
@@ -63,6 +63,9 @@ def program() -> bytes:
     allow("clone", 0, _CLONE_A_THREAD, mask=_ALL_BITS & ~_CLONE_OPTIONAL)
     # A filter cannot see clone3's flags. ENOSYS makes the C library use clone.
     rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
+    # Scratch need not outlive a crash, so these succeed and do nothing, and spare the disk.
+    for name in ("fsync", "fdatasync", "msync"):
+        rules.add_rule(seccomp.ERRNO(0), name)
     # Limits may be read, never set.
     allow("prlimit64", 2, 0)
 

@@ -176,3 +176,15 @@ def test_a_students_text_cannot_drive_the_terminal(judge):
     text = render(mark(judge, bundled("conv2d"), source), colour=False)
     assert "[2J" in text
     assert not {"\x1b", "\x07", "\0"} & set(text)
+
+
+def test_a_fixed_case_after_a_failed_random_one_is_hidden_too(judge):
+    tests = """
+        @check(cases=[{"fixed": None}, {"fixed": 314159.0}])
+        def mixed(student, rng, fixed):
+            assert_close(student.f(fixed or rng.normal() * rng.size(2, 9)), 1.0)
+    """
+    source = "seen = []\ndef f(x):\n    seen.append(x)\n    print(seen)"
+    verdict = mark(judge, exercise(tests, "def f(x): return 1.0"), source)
+    assert verdict.score == 0
+    assert b"31415" not in msgspec.json.encode(verdict)

@@ -92,15 +92,19 @@ class Marking:
             prints = self._prints()
             if outcome.shown is None or outcome.shown.passed:
                 outcome.shown, outcome.prints = trial, prints
-                # A trial that failed may have stopped before its first draw.
-                complete = trial if trial.passed else self._authored.vouch_for(case)
-                outcome.private |= not (check.is_example or complete.rng.used)
+                if not trial.passed:
+                    self._authored.vouch_for(case)
+            outcome.private |= not (check.is_example or self._is_random(trial))
             if spoiled := _spoils_the_cell(trial):
                 break
         if spoiled or outcome.private:
             # A later check could otherwise be made to print this one's inputs.
             self._student.retire()
         return outcome
+
+    def _is_random(self, trial: Trial) -> bool:
+        # A trial that failed may have stopped before its first draw.
+        return trial.rng.used or (not trial.passed and self._authored.rehearse(trial.case).rng.used)
 
     def _shrink(self, outcome: _Outcome) -> None:
         failed = outcome.shown
