@@ -1,0 +1,66 @@
+"""The words by which authors mark a quiz, a hint and an answer."""
+
+import re
+
+SUSPECT = "students will see this; check that it gives no answer away"
+
+_ANSWER = r"(?:answer|solution)s?"
+_KINDS = r"(?:the|correct|model|worked|suggested|sample|possible|final|short|full)"
+_TASK = r"(?:exercise|quiz|quizze|question|problem|challenge|task)s?"
+
+# "Answer", "Solution 2", "Answer: D", "Solutions to the exercises", "Exercise 3 solution"
+_LABEL = re.compile(
+    rf"(?:{_KINDS} )*{_ANSWER}(?: key)?(?: [\d.]+[a-z]?| \(\w+\))?(?:\W*$| ?[:.—–]| - )"
+    rf"|{_ANSWER} (?:to|for|of) (?:\w+ ){{0,3}}{_TASK}\b"
+    rf"|(?:[\w-]+ ){{0,3}}{_TASK}(?: [\d.]+)?:? {_ANSWER}\W*$"
+)
+_BOLD_SUFFIX = re.compile(rf"\*\*[^*]{{1,100}}: {_ANSWER}:?\*\*\s*", re.IGNORECASE)
+_QUIZ = re.compile(
+    r"(?:\w+ )?quiz\b|(?:question|exercise|self[- ]?check|(?:check|test) your\w*)\b(?!s)"
+)
+
+
+def _words(text: str) -> str:
+    bare = re.sub(r"<[^<>]*>|[*_]", "", text[:300])
+    return re.sub(r"^\W+", "", " ".join(bare.lower().split()))
+
+
+def is_answer_label(heading: str) -> bool:
+    return bool(_LABEL.match(_words(heading)))
+
+
+def opens_answer(text: str) -> bool:
+    """Whether this starts with a label. A sentence that wraps before "answer." has none."""
+    line = text.lstrip().partition("\n")[0]
+    if not mentions_answer(line):
+        return False
+    is_marked = not line[0].islower() or ":" in line[:20]
+    return (is_marked and is_answer_label(line)) or bool(_BOLD_SUFFIX.fullmatch(line))
+
+
+def mentions_answer(text: str) -> bool:
+    return bool(re.search(rf"(?<![a-z]){_ANSWER}(?![a-z])", text, re.IGNORECASE))
+
+
+def states_answer(text: str) -> bool:
+    phrase = rf"\b(?:correct|right) (?:answer|option|choice)\b|\b(?:answer is\b|{_ANSWER}[*_]*:)"
+    return bool(re.search(phrase, text, re.IGNORECASE))
+
+
+def encloses_answer(code: str) -> bool:
+    """Whether code has a marked solution in it, or a quiz that a missing fence has let in."""
+    marks = rf"<summary>(?:<\w+>|\s){{0,5}}{_ANSWER}|[:`]{{3}}\{{solution|\bbegin solution"
+    return bool(re.search(marks, code, re.IGNORECASE))
+
+
+def is_reveal(title: str) -> bool:
+    """Whether a box that opens on a click, with this title, holds an answer."""
+    return mentions_answer(title) or bool(re.search(r"\b(?:reveal|spoiler)", _words(title)))
+
+
+def is_hint(title: str) -> bool:
+    return bool(re.search(r"\b(?:hint|tip|clue)s?\b", _words(title))) and not mentions_answer(title)
+
+
+def is_quiz_title(title: str) -> bool:
+    return bool(_QUIZ.match(_words(title)))

@@ -1,0 +1,63 @@
+import os
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from quizzes.course import Course
+from quizzes.importers.formats import read_source
+from quizzes.importers.writer import Report, lay_out
+
+
+@dataclass
+class Converted:
+    course: Course
+    report: Report
+
+    @property
+    def lesson(self):
+        (lesson,) = self.course.outline.lessons.values()
+        return lesson
+
+    @property
+    def html(self):
+        return "".join(part.html or f"[{part.question}]" for part in self.lesson.parts)
+
+    @property
+    def variants(self):
+        return [self.course.questions[id].variant(0) for id in self.lesson.question_ids]
+
+    @property
+    def shown(self):
+        """All that a student sees before answering."""
+        titles = [self.lesson.title, *(entry.title for entry in self.report.questions)]
+        return "".join([self.html, *titles, *(variant.statement for variant in self.variants)])
+
+    @property
+    def stored(self):
+        return b"".join(self.course.files.values()).decode(errors="replace")
+
+    def lines(self, words):
+        notes = self.report.skipped + self.report.warnings
+        return sorted(note.line for note in notes if words in note.reason)
+
+
+@pytest.fixture(scope="session")
+def convert():
+    def convert(source):
+        with tempfile.TemporaryDirectory() as folder:
+            if isinstance(source, str):
+                Path(folder, "chapter.md").write_text(source, encoding="utf-8")
+                source = Path(folder, "chapter.md")
+            files, report = lay_out(read_source(source))
+        return Converted(Course.from_files(files), report)
+
+    return convert
+
+
+@pytest.fixture(scope="session")
+def chapters():
+    if not os.environ.get("TENSORGRADE_SAMPLES"):
+        pytest.skip("TENSORGRADE_SAMPLES is not set")
+    return Path(os.environ["TENSORGRADE_SAMPLES"], "chapters")
