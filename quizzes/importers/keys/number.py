@@ -152,7 +152,9 @@ def _is_working(other: re.Match[str], run: re.Match[str], question: str, answer:
     operands = _numbers(run[0].rpartition("=")[0])
     if other.start() < run.start() and _value(other[0]) in operands - {None}:
         return True
-    fact = (other[0] + (_next_word(other, answer) or ("" if "×" in other[0] else "\0"))).replace(
-        " ", ""
-    )
-    return bool(re.search(rf"(?<!\d){re.escape(fact)}", question.replace(" ", "")))
+    word = _next_word(other, answer)
+    # "16 filters" or "3×3" is a fact, but a bare "16" may be the real answer.
+    if not word and "×" not in other[0]:
+        return False
+    fact = re.escape(f"{other[0]}{word}".replace(" ", ""))
+    return bool(re.search(rf"(?<!\d){fact}", question.replace(" ", "")))

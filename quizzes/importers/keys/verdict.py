@@ -32,7 +32,8 @@ def stated_verdict(request: str, answer: str) -> str:
     if not (match := re.match(rf"(yes|{'|'.join(denials)})(?={_END})", answer)):
         return ""
     first, *later = sentences(answer)
-    turn = rf"\b(?:yes|no){_END}|^(?:but|unless|except|only|it depends|however)\b"
-    if _QUALIFIED.search(first, match.end()) or any(re.search(turn, s) for s in later):
+    turn = rf"\b(?:yes|no){_END}|^(?:but|unless|except|only|it depends|however|otherwise)\b"
+    limited = re.match(r"\W+(?:not )?(?:for|in|with|on|at|during)\b", first[match.end() :])
+    if limited or _QUALIFIED.search(first, match.end()) or any(re.search(turn, s) for s in later):
         return ""
     return "Yes" if match[1] == "yes" else "No"

@@ -46,7 +46,7 @@ HEDGE = re.compile(
 _NEUTRAL = (
     "a an the it its there this that we you so thus hence therefore is are be will has have of to"
     " from goes becomes contains produces gives needs uses outputs yields holds learns gets equals"
-    " exactly still stays remains unchanged answer result resulting total final tensor layer"
+    " exactly still stays remains unchanged answer result resulting total final tensor layer with"
 )
 
 
@@ -71,17 +71,20 @@ def single_request(question: str) -> str:
 
 
 def concludes(question: str, answer: str, start: int, end: int) -> bool:
-    """Whether the answer ends on this stretch, in a clause about what was asked and nothing else.
+    """Whether the answer ends on this stretch, in a conclusion about what was asked.
 
-    That clause may use only the question's words and a few that say nothing, so "ResNet has 50" and
+    It may use only the question's words and a few that say nothing, so "ResNet has 50" and
     "the usual value is 1" conclude nothing.
     """
     sentence = re.split(r"[.?!]\s+", answer[:start])[-1]
+    conclusion = re.split(r"\b(?=(?:so|thus|hence|therefore) )", sentence)[-1]
+    if re.match(r"(?:it|there|this|that)\b|\Z", conclusion):
+        conclusion = answer[:start]  # what "it" is was said earlier
     return bool(
         re.fullmatch(r"(?:,? (?:because|since) [^.]*)?\.?", answer[end:])
         and not HEDGE.search(answer)
         and not re.search(r"\b(?:after|first|initially)\b", sentence)
-        and _stems(clause_before(answer, start)) <= _stems(f"{question} {_NEUTRAL}")
+        and _stems(conclusion) <= _stems(f"{question} {_NEUTRAL}")
     )
 
 

@@ -161,6 +161,13 @@ UNCLEAR = {
         "After the conv, the shape is (1, 3, 8, 8).",
         "The conv gives shape (1, 3, 8, 8). Pooling halves it.",
     ],
+    "How many values are in a 32×32 RGB image?": [
+        "For the red channel, there are $32 \\times 32 = 1024$ values.",
+        "Per channel, there are 1024 values.",
+        "Consider a grayscale image. It has 1024 values.",
+    ],
+    "What is the output shape of Flatten?": ["For one sample, the shape is (1, 12)."],
+    "Is dropout active at test time?": ["Yes, for MC dropout. Normally it is off."],
     "Doesn't pooling have weights?": ["No."],
     "Is it true that pooling has no weights?": ["No, it has none."],
     "Is pooling linear or nonlinear?": ["No, nonlinear."],
