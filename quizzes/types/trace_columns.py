@@ -62,6 +62,20 @@ def _parameter_slips(layer: Layer, before: Before) -> Slips:
 def _field_slips(layer: Layer, before: Before) -> Slips:
     near = layer.field(before.receptive_field, 1)
     yield "earlier-strides-ignored", "Earlier strides spread this window's taps apart.", near
+    if not isinstance(layer, Window):
+        return
+    early = layer.field(before.receptive_field, layer.jump(before.jump))
+    yield "own-stride-counted", "A layer's own stride widens only the fields after it.", early
+    dense = replace(layer, dilation=(1, 1)).field(before.receptive_field, before.jump)
+    yield "dilation-ignored", "Dilation spreads this window's taps apart.", dense
+    whole = layer.field(before.receptive_field, before.jump) + before.jump
+    yield "whole-kernel-added", "The window's first tap adds nothing to the field.", whole
+
+
+def _jump_slips(layer: Layer, before: Before) -> Slips:
+    stride = layer.jump(1)
+    yield "own-stride-only", "The strides of all the earlier layers still count.", stride
+    yield "strides-added", "Strides multiply. They do not add.", before.jump + stride
 
 
 @dataclass(frozen=True)
@@ -79,5 +93,5 @@ COLUMNS: dict[ColumnName, Column] = {
     "receptive_field": Column(
         "Receptive field", lambda layer, x: layer.field(x.receptive_field, x.jump), _field_slips
     ),
-    "jump": Column("Jump", lambda layer, x: layer.jump(x.jump)),
+    "jump": Column("Jump", lambda layer, x: layer.jump(x.jump), _jump_slips),
 }

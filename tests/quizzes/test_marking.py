@@ -113,3 +113,28 @@ def test_short_text_keeps_what_matters():
     variant = quiz("type: text\nanswers: [nn.ReLU, x-1]\ncase_sensitive: true").variant(0)
     scores = [mark(variant, text).score for text in ("`nn.ReLU`", "nn.relu", "x−1", "x1")]
     assert scores == [1, 0, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("row", "slip"),
+    [
+        ("15; 6", None),
+        ("7; 6", "earlier-strides-ignored"),
+        ("27; 6", "own-stride-counted"),
+        ("9; 6", "dilation-ignored"),
+        ("18; 6", "whole-kernel-added"),
+        ("15; 2", "own-stride-only"),
+        ("15; 5", "strides-added"),
+    ],
+)
+def test_a_wrong_field_or_jump_is_diagnosed(row, slip):
+    trace = quiz("""
+type: trace
+input: (1, 64, 64)
+ask: [receptive_field, jump]
+layers:
+  - conv(4, 3, stride=3)
+  - conv(4, 3, stride=2, dilation=2)
+""")
+    result = mark(trace.variant(0), f"3; 3\n{row}")
+    assert (result.slip, result.score) == (slip, 0.75 if slip else 1)
