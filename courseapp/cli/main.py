@@ -1,5 +1,6 @@
 """The `tensorgrade` command: Django's management utility, with a help page of our own."""
 
+import io
 import os
 import sys
 from importlib.metadata import version
@@ -12,6 +13,9 @@ APP = "courseapp.cli"
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "courseapp.settings"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Feedback has ×, − and students' own text, which not every terminal's encoding has.
+        sys.stdout.reconfigure(errors="backslashreplace")
     match sys.argv[1:]:
         case [] | ["-h" | "--help" | "help"]:
             print(overview())
