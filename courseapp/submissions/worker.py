@@ -1,6 +1,7 @@
 """A worker process: one judge, Celery's thread pool in front of it, and a heartbeat beside it."""
 
 import logging
+import threading
 import time
 import traceback
 import warnings
@@ -14,6 +15,7 @@ from courseapp.submissions.heartbeat import Heartbeat
 from courseapp.submissions.models import CPU_QUEUE, Mode, Submission
 from grader.job import Job
 from grader.judge import Judge
+from grader.runtimes import RUNTIMES
 from grader.sandbox.errors import SandboxError
 from grader.verdict import Verdict
 from quizzes.code_question import CodeQuestion
@@ -42,6 +44,8 @@ def serve(threads: int) -> None:
             mark(submission_id, judge, heartbeat)
 
         with heartbeat.beating():
+            # Beside the first jobs, which wait only for their own runtime. Stopping waits for none.
+            threading.Thread(target=_warm, args=[judge], name="warming", daemon=True).start()
             broker.app().Worker(
                 pool="threads",
                 concurrency=threads,
@@ -64,6 +68,16 @@ def _wait_for_walls(judge: Judge, heartbeat: Heartbeat) -> None:
             with heartbeat.beating(obstacle=str(error)):
                 log.warning("Code cannot be marked here. %s", error)
                 time.sleep(RETRY_SANDBOX_SECONDS)
+
+
+def _warm(judge: Judge) -> None:
+    for runtime in RUNTIMES:
+        try:
+            judge.prove(runtime)
+        except SandboxError as error:
+            log.warning(
+                "The %s runtime did not start; its first job tries again. %s", runtime, error
+            )
 
 
 def mark(submission_id: int, judge: Judge, heartbeat: Heartbeat) -> None:

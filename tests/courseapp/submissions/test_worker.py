@@ -5,13 +5,15 @@ import shutil
 import signal
 import socket
 import subprocess
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 import pytest
 from django.db import connection
 
 from courseapp.submissions import broker, waiting
 from courseapp.submissions.models import Submission, Worker
+from grader.runtimes import RUNTIMES
 from tests.courseapp.material import FLIPPED, RIGHT, publish_course, time_limit
 from tests.processes import database_url, eventually, process
 
@@ -52,6 +54,18 @@ def test_a_burst_is_marked_without_the_sweeps_help(enrol, start_worker, settings
     got = [(s.status, s.score == 1, s.mistake) for s in map(reaches, sent)]
     expected = [("graded", True, ""), ("graded", False, "flipped-kernel"), ("invalid", False, "")]
     assert got == [outcome for outcome in expected for _ in people]
+
+
+def test_an_idle_worker_starts_every_runtime(start_worker):
+    threads = Path(f"/proc/{start_worker().pid}/task")
+
+    def warm_parents():
+        with suppress(OSError):  # a thread or a child has just ended
+            children = " ".join(path.read_text() for path in threads.glob("*/children")).split()
+            commands = [Path(f"/proc/{pid}/cmdline").read_text() for pid in children]
+            return sum("grader.sandbox.parent" in command for command in commands)
+
+    eventually(lambda: warm_parents() == len(RUNTIMES))
 
 
 def test_a_killed_workers_job_is_marked_once_by_the_next(student, start_worker):
