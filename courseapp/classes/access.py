@@ -10,11 +10,14 @@ from quizzes.code_question import CodeQuestion
 from quizzes.lesson import Lesson
 from quizzes.models import QuestionVersion
 
+_WITH_COURSE = Enrolment.objects.select_related("klass__course__current").defer(
+    "klass__course__current__files"
+)
+
 
 def enrolments(request: HttpRequest) -> QuerySet[Enrolment]:
     assert request.user.is_authenticated
-    own = Enrolment.objects.filter(user=request.user)
-    return own.select_related("klass__course__current").defer("klass__course__current__files")
+    return _WITH_COURSE.filter(user=request.user.pk)
 
 
 def member(request: HttpRequest, class_slug: str) -> Enrolment:
@@ -35,10 +38,15 @@ def lesson(enrolment: Enrolment, lesson_id: str) -> Lesson:
 
 
 def quiz(enrolment: Enrolment, slug: str) -> QuestionVersion:
-    quizzes = enrolment.klass.questions().exclude(type=CodeQuestion.type)
-    return get_object_or_404(quizzes, question__slug=slug)
+    return _question(enrolment, slug, is_code=False)
 
 
 def exercise(enrolment: Enrolment, slug: str) -> QuestionVersion:
-    exercises = enrolment.klass.questions().filter(type=CodeQuestion.type)
-    return get_object_or_404(exercises, question__slug=slug)
+    return _question(enrolment, slug, is_code=True)
+
+
+def _question(enrolment: Enrolment, slug: str, is_code: bool) -> QuestionVersion:
+    version = enrolment.klass.questions().get(slug)
+    if version and (version.type == CodeQuestion.type) == is_code:
+        return version
+    raise Http404

@@ -1,9 +1,13 @@
+from collections.abc import Mapping
+from datetime import datetime
+from functools import lru_cache
+
 from django.conf import settings
-from django.db import models
+from django.db import connection, models
 
 from quizzes.course import Outline
 from quizzes.models import QuestionVersion
-from quizzes.storage import load_outline
+from quizzes.storage import MAX_CACHED_OUTLINES, load_outline
 
 
 class Class(models.Model):
@@ -21,10 +25,21 @@ class Class(models.Model):
         assert self.course.current
         return load_outline(self.course.current)
 
-    def questions(self) -> models.QuerySet[QuestionVersion]:
-        """The version of each question that this class is asked."""
-        versions = QuestionVersion.objects.select_related("question").defer("files")
-        return versions.filter(question__course=self.course_id, question__current=models.F("pk"))
+    def questions(self) -> Mapping[str, QuestionVersion]:
+        """The version of each question that this class is asked, by id. Requests share them."""
+        assert self.course.current
+        return _questions(
+            self.course_id, self.course.current.number, self.course.current.published_at
+        )
+
+
+# A course's questions change only in the transaction that gives it a new version. The version's
+# time tells it apart from one that had the same number before the database was restored.
+@lru_cache(maxsize=MAX_CACHED_OUTLINES)
+def _questions(course: int, _number: int, _published_at: datetime) -> Mapping[str, QuestionVersion]:
+    versions = QuestionVersion.objects.select_related("question").defer("files")
+    current = versions.filter(question__course=course, question__current=models.F("pk"))
+    return {version.question.slug: version for version in current.order_by("question__slug")}
 
 
 class Role(models.TextChoices):
@@ -53,4 +68,6 @@ class Enrolment(models.Model):
 
     def lock(self) -> None:
         """Makes this person's other requests wait until the current transaction ends."""
-        Enrolment.objects.select_for_update(no_key=True).values("pk").get(pk=self.pk)
+        # SQLite has no row locks: its transactions already take the whole database.
+        if connection.features.has_select_for_update:
+            Enrolment.objects.select_for_update(no_key=True).values("pk").get(pk=self.pk)

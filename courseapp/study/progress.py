@@ -79,15 +79,15 @@ class Tally:
 
 def standings(enrolment: Enrolment, slugs: Sequence[str] | None = None) -> dict[str, Standing]:
     """By question id: for those named, or for the whole course."""
-    versions = enrolment.klass.questions().order_by("question__slug")
+    versions = enrolment.klass.questions()
     answers = enrolment.submissions.all()
     if slugs is not None:
-        versions = versions.filter(question__slug__in=slugs)
-        answers = answers.filter(question__in=[version.question_id for version in versions])
+        versions = {slug: versions[slug] for slug in slugs if slug in versions}
+        answers = answers.filter(question__in=[v.question_id for v in versions.values()])
     outcomes = defaultdict(list)
     for outcome in _outcomes(answers):
         outcomes[outcome.question].append(outcome)
-    return {v.question.slug: Standing.of(v, outcomes[v.question_id]) for v in versions}
+    return {slug: Standing.of(v, outcomes[v.question_id]) for slug, v in versions.items()}
 
 
 def standing(enrolment: Enrolment, version: QuestionVersion) -> Standing:

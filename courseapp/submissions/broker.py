@@ -62,5 +62,5 @@ def _folder() -> dict[str, Any]:
     return {
         "broker_url": "filesystem://localhost",
         "broker_transport": "courseapp.submissions.transport:Transport",
-        "broker_transport_options": {"data_folder_in": str(folder), "polling_interval": 0.01},
+        "broker_transport_options": {"data_folder_in": str(folder), "polling_interval": 0.005},
     }

@@ -23,7 +23,7 @@ def settle(submission: Submission) -> None:
         done = Submission.objects.filter(pk=submission.pk, state=State.DONE)
         start = time.monotonic()
         while (waited := time.monotonic() - start) < WAIT_SECONDS and not done.exists():
-            time.sleep(max(0.005, waited / 10))
+            time.sleep(max(0.002, waited / 10))
     finally:
         _seats.release()
     submission.refresh_from_db(fields=["state", "result", "status", "score", "mistake"])

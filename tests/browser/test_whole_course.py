@@ -15,7 +15,7 @@ from courseapp.classes.models import Enrolment
 from courseapp.study.sheets import draws
 from django.utils import timezone
 enrolment = Enrolment.objects.get(user__username={username!r})
-draws(enrolment, [v.question_id for v in enrolment.klass.questions().exclude(type="code")])
+draws(enrolment, [v.question_id for v in enrolment.klass.questions().values() if v.type != "code"])
 enrolment.draws.update(solution_shown=True, revealed_at=timezone.now())
 """
 

@@ -67,7 +67,8 @@ def test_up_serves_replaces_a_dead_worker_and_stops_on_ctrl_c(site, sandbox):
         up.send_signal(signal.SIGINT)
         assert up.wait(30) == 0
     assert not is_listening(site.address)
-    assert not Path(f"/proc/{new_worker}").exists()
+    # If the signal came while it was being started, it is the kernel that stops it, a moment later.
+    eventually(lambda: not Path(f"/proc/{new_worker}").exists())
 
 
 def test_nothing_outlives_a_killed_up(site, sandbox):

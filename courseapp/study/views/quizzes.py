@@ -1,3 +1,5 @@
+from collections.abc import Mapping
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
@@ -37,7 +39,9 @@ def practise(request: HttpRequest, class_slug: str, slug: str) -> HttpResponse:
     return redirect("quiz", class_slug, slug)
 
 
-def _act(enrolment: Enrolment, version: QuestionVersion, form: dict[str, object]) -> Sheet | None:
+def _act(
+    enrolment: Enrolment, version: QuestionVersion, form: Mapping[str, object]
+) -> Sheet | None:
     """None if the page was out of date."""
     seen = str(form.get("_seen"))
     try:

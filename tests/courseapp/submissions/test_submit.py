@@ -46,7 +46,7 @@ def test_the_rate_limit_is_per_person(student, classmate, settings):
 @pytest.mark.parametrize(("tokens", "stored"), [("aaaaaa", 1), ("abcdef", 3)])
 def test_requests_at_once_pass_no_limit(student, klass, settings, tokens, stored):
     settings.SUBMISSIONS_PER_MINUTE = 3
-    version = klass.questions().get(type="code")
+    version = klass.questions()["conv2d"]
 
     def click(token):
         try:
