@@ -23,7 +23,7 @@ _MATH_ATTRIBUTES = frozenset(
 )
 _EXPLORER_ATTRIBUTES = frozenset(
     """input-preset kernel-preset input-size stride padding dilation output-channels
-    input-channels""".split()  # noqa: SIM905
+    input-channels kernel-size""".split()  # noqa: SIM905
 )
 # Only the classes of quizzes.css, so that content cannot dress up as the page's own controls.
 _OWN_CLASS = re.compile(r"(?:tok|md|heat)-[\w-]+")

@@ -76,6 +76,14 @@ class TraceQuiz(Variant[TraceSettings, Answer]):
         return {
             "titles": [COLUMNS[column].title for column in self.ask],
             "input": show(self.rows[0].before.shape),
+            "start": [
+                (
+                    COLUMNS[c].title,
+                    "" if c == "parameters" else show(getattr(self.rows[0].before, c)),
+                )
+                for c in self.ask
+            ],
+            "asks_shape": "shape" in self.ask,
             "rows": [
                 {
                     "name": row.layer.name,
