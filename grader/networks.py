@@ -6,6 +6,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.overrides import TorchFunctionMode
 
 from grader.cells.checker import compare
 from grader.cells.checker.programs import run_on
@@ -13,11 +14,11 @@ from grader.cells.checker.programs import run_on
 Shape = tuple[int, ...]
 
 
-def load_weights(model: Any, weights: Sequence[Tensor], sample: Tensor | None = None) -> None:
-    """Copy each weight into the first unused parameter of its shape, whatever that is called.
+def load_weights(model: Any, weights: Sequence[Tensor], sample: Tensor) -> None:
+    """Copy each weight into the first free parameter of its shape, whatever that is called.
 
-    The check fails if one has no place to go. Parameters that are left over stay as they are.
-    A network with lazy layers is first called on `sample`, which gives them their shapes.
+    "First" goes by the order of use on `sample`, an input, and not of declaration. Lazy layers
+    get their shapes. The check fails if a weight has no place; other parameters stay as they are.
     """
     lacking, spare = run_on(model, _load, list(weights), sample)
     if lacking:
@@ -27,9 +28,9 @@ def load_weights(model: Any, weights: Sequence[Tensor], sample: Tensor | None = 
         compare.fail(comparison, "type", f"has no parameter of shape {_listed(lacking)}.{instead}")
 
 
-def gradients(model: Any, x: Tensor, upstream: Tensor, weights: Sequence[Tensor]) -> Any:
-    """The gradients of `sum(model(x) * upstream)`: for `x`, then for each of the loaded weights."""
-    return run_on(model, _differentiate, x, upstream, [tuple(weight.shape) for weight in weights])
+def gradients(model: Any, x: Tensor, upstream: Tensor) -> Any:
+    """The gradients of `sum(model(x) * upstream)`: for `x`, then for each loaded weight."""
+    return run_on(model, _differentiate, x, upstream)
 
 
 def _listed(shapes: Any) -> str:
@@ -39,36 +40,61 @@ def _listed(shapes: Any) -> str:
 # These run beside the model, where the student's code can change them. So what they say about a
 # network can only fail a check; passing takes outputs that are right.
 
+_LOADED = "_tensorgrade_loaded"
+
 
 def _load(
-    model: nn.Module, weights: list[Tensor], sample: Tensor | None
+    model: nn.Module, weights: list[Tensor], sample: Tensor
 ) -> tuple[list[Shape], list[Shape]]:
     """The shapes of the weights that found no parameter, and of the parameters left over."""
-    if sample is not None and any(map(nn.parameter.is_lazy, model.parameters())):
-        model(sample)
-    unused = _by_shape(model)
+    free: defaultdict[Shape, list[Tensor]] = defaultdict(list)
+    for parameter in _in_order(model, sample):
+        free[tuple(parameter.shape)].append(parameter)
+    loaded = vars(model)[_LOADED] = []
     lacking = []
     with torch.no_grad():
         for weight in weights:
-            if fitting := unused[tuple(weight.shape)]:
-                fitting.pop(0).copy_(weight)
+            if fitting := free[tuple(weight.shape)]:
+                loaded.append(fitting.pop(0).copy_(weight))
             else:
                 lacking.append(tuple(weight.shape))
-    return lacking, sorted(shape for shape, left in unused.items() if left)
+    return lacking, sorted(shape for shape, left in free.items() if left)
 
 
-def _differentiate(model: nn.Module, x: Tensor, upstream: Tensor, shapes: list[Shape]) -> Any:
-    unused = _by_shape(model)
-    inputs = [x.detach().requires_grad_(), *(unused[shape].pop(0) for shape in shapes)]
+def _in_order(model: nn.Module, sample: Tensor) -> list[nn.Parameter]:
+    parameters = list(model.parameters())
+    lazy = any(map(nn.parameter.is_lazy, parameters))
+    if not lazy and len({p.shape for p in parameters}) == len(parameters):
+        return parameters
+    modes = {module: module.training for module in model.modules()}
+    # In evaluation mode, so that running statistics do not move.
+    with _Uses() as uses:
+        model.eval()(sample.clone())
+    for module, training in modes.items():
+        module.training = training
+    return sorted(model.parameters(), key=lambda p: uses.order.get(id(p), len(uses.order)))
+
+
+class _Uses(TorchFunctionMode):
+    """Notes the order in which parameters first go into a computation."""
+
+    def __init__(self) -> None:
+        self.order: dict[int, int] = {}
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        result = func(*args, **(kwargs or {}))
+        # F.layer_norm and its kin hand on their keyword arguments in the order of their signatures.
+        for argument in (*args, *(kwargs or {}).values()):
+            if isinstance(argument, nn.Parameter) and isinstance(result, Tensor):
+                self.order.setdefault(id(argument), len(self.order))
+        return result
+
+
+@torch.enable_grad()
+def _differentiate(model: nn.Module, x: Tensor, upstream: Tensor) -> Any:
+    inputs = [x.detach().requires_grad_(), *vars(model).get(_LOADED, ())]
     total = (model(inputs[0]) * upstream).sum()
     tracked = [tensor for tensor in inputs if tensor.requires_grad and total.requires_grad]
     found = iter(torch.autograd.grad(total, tracked, materialize_grads=True) if tracked else ())
     # What is frozen or detached would not learn, which is what a gradient of zero says.
     return [next(found) if tracked and t.requires_grad else torch.zeros_like(t) for t in inputs]
-
-
-def _by_shape(model: nn.Module) -> defaultdict[Shape, list[Tensor]]:
-    parameters: defaultdict[Shape, list[Tensor]] = defaultdict(list)
-    for parameter in model.parameters():
-        parameters[tuple(parameter.shape)].append(parameter)
-    return parameters

@@ -2,13 +2,13 @@
 
 import itertools
 import re
+import shutil
 import textwrap
 from collections.abc import Iterator
 
 from grader.verdict import CheckResult, Evidence, Grid, Place, Verdict
 
-WIDTH = 100
-
+_MAX_WIDTH = 100
 _GAP = 4
 # A student's text must not move the cursor, retitle the window or reorder what staff read.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -94,7 +94,7 @@ def _side_by_side(blocks: list[list[str]]) -> Iterator[str]:
         width = max(map(_width, block)) + _GAP
         if width > room:
             rows.append([])
-            room = WIDTH - _GAP
+            room = _columns() - _GAP
         room -= width
         height = max(map(len, blocks))
         padded = itertools.islice(itertools.chain(block, itertools.repeat("")), height)
@@ -117,8 +117,12 @@ def _place(place: Place) -> Iterator[str]:
         yield " " * (3 + place.column - (len(place.source) - len(source))) + "^"
 
 
+def _columns() -> int:
+    return max(40, min(shutil.get_terminal_size((_MAX_WIDTH, 0)).columns, _MAX_WIDTH))
+
+
 def _wrapped(text: str) -> list[str]:
-    return textwrap.wrap(_plain(text), WIDTH - 8)
+    return textwrap.wrap(_plain(text), _columns() - 8)
 
 
 def _plain(text: str) -> str:

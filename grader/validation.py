@@ -7,14 +7,17 @@ from grader.document import Problem
 from grader.exercise import Exercise, Mistake
 from grader.job import Job
 from grader.judge import Judge
+from grader.lint import lint_tests
 from grader.sandbox.errors import SandboxError
 from grader.verdict import Verdict
 
-_LOCATED = re.compile(r"(\S+\.py):(\d+): (.*)", re.DOTALL)
+_LOCATED = re.compile(r"(\S+):(\d+): (.*)", re.DOTALL)
 
 
 def validate_exercise(judge: Judge, exercise: Exercise, seeds: int) -> list[Problem]:
     """The first problem with each file. Raises SandboxError where code cannot be marked."""
+    if flaws := lint_tests(exercise.files["tests.py"]):
+        return flaws
     solution = exercise.submission_of(exercise.files["solution.py"])
     for mode in ("audit", "run"):
         verdict = judge.mark(Job(exercise, solution, 0, mode))

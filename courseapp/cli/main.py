@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 from importlib.metadata import version
 
@@ -22,7 +23,15 @@ def main() -> None:
         case ["--version" | "version"]:
             print(version("tensorgrade"))
         case arguments:
-            execute_from_command_line(["tensorgrade", *arguments])
+            try:
+                execute_from_command_line(["tensorgrade", *arguments])
+                sys.stdout.flush()
+            except KeyboardInterrupt:
+                sys.exit(128 + signal.SIGINT)
+            except BrokenPipeError:
+                # As into `head`. Python would flush once more on its way out, and complain.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+                sys.exit(128 + signal.SIGPIPE)
 
 
 def overview() -> str:

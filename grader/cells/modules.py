@@ -1,5 +1,6 @@
 """Make compiled files importable without writing them to disk."""
 
+import contextlib
 import marshal
 import sys
 from collections.abc import Mapping
@@ -21,7 +22,9 @@ class Files:
         name = file.removesuffix(".py")
         module = ModuleType(name)
         sys.modules.setdefault(name, module)
-        self.exec_module(module)
+        # A file that ends in `exit()` or `unittest.main()` has defined what it defines.
+        with contextlib.suppress(SystemExit):
+            self.exec_module(module)
         return module
 
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:

@@ -6,6 +6,7 @@ has done once, no cell has to do again, or copy a page to record.
 
 import builtins
 import contextlib
+import linecache
 import marshal
 import socket
 import sys
@@ -68,5 +69,6 @@ def _interpreter_restored() -> Iterator[None]:
         yield
     finally:
         sys.stdin, sys.stdout, sys.stderr, sys.argv, sys.meta_path[:], builtins.print = saved
+        linecache.clearcache()
         for name in ("toy", "tests", "solution", "mistakes/toy"):
             sys.modules.pop(name, None)

@@ -21,7 +21,7 @@ def toy(student, solution, rng):
     results = []
     for model in (student.Toy(), solution.Toy()):
         load_weights(model, weights, x)
-        results.append([model(x), *gradients(model, x, torch.ones(len(x), 3), weights)])
+        results.append([model(x), *gradients(model, x, torch.ones(len(x), 3))])
     assert_close(*results)
 """
 _SOLUTION = """

@@ -65,7 +65,7 @@ def test_hidden_convolutions_cover_every_feature_on_every_seed_and_agree_with_to
             check.call(case, student=Torch, solution=solution, rng=Draws(seed + len(calls)))
     assert {stride for _, _, stride, _ in calls} == {1, 2, 3}
     assert {padding for *_, padding in calls} == {0, 1, 2, 3}
-    assert all(x[2] != x[3] and w[2] != w[3] for x, w, _, _ in calls)
+    assert sum(x[2] == x[3] or w[2] == w[3] for x, w, _, _ in calls) == 1
     assert any(min(x[0], x[1], w[0], stride, padding + 1) > 1 for x, w, stride, padding in calls)
 
 
@@ -74,3 +74,10 @@ def test_the_pooling_solution_agrees_with_torch(size, stride, height, width):
     x = np.random.default_rng(height).normal(size=(2, 3, height, width))
     ours = loaded("max-pool2d", "solution.py")["max_pool2d"](x, size, stride)
     np.testing.assert_array_equal(ours, F.max_pool2d(from_numpy(x), size, stride))
+
+
+@pytest.mark.parametrize(
+    ("name", "line"), [("conv2d", "import numpy as np"), ("small-cnn", "import torch")]
+)
+def test_a_starter_imports_what_students_need(name, line):
+    assert line in bundled(name).files["starter.py"].splitlines()

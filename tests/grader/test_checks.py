@@ -42,7 +42,7 @@ def test_a_cache_of_any_form_goes_back_to_the_backward_pass(judge, stored, opene
     ("old", "new", "words"),
     [
         ("x.T @ dout", "0 * w", "The gradients[1] is wrong"),
-        ("x @ w, (x, w)", "None", "returned something that the check cannot use"),
+        ("x @ w, (x, w)", "None", "with no `return`, which the check cannot use"),
     ],
 )
 def test_a_wrong_layer_is_the_students_fault(judge, old, new, words):

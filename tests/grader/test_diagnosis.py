@@ -188,3 +188,8 @@ def test_a_fixed_case_after_a_failed_random_one_is_hidden_too(judge):
     verdict = mark(judge, exercise(tests, "def f(x): return 1.0"), source)
     assert verdict.score == 0
     assert b"31415" not in msgspec.json.encode(verdict)
+
+
+def test_a_hint_on_the_method_is_not_given_for_a_misspelt_name(judge):
+    assert mark(judge, bundled("conv2d"), WRONG["flipped-kernel"]).checks[0].hint
+    assert not mark(judge, bundled("conv2d"), RIGHT.replace("np.pad", "nq.pad")).checks[0].hint

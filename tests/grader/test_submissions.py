@@ -44,6 +44,10 @@ def test_what_cannot_be_a_submission_is_invalid(judge, files, words):
         "\ufeff" + RIGHT,
         RIGHT.replace("\n", "\r\n"),
         RIGHT.replace("    ", "\t"),
+        RIGHT + "exit()",
+        RIGHT + "import unittest; unittest.main()",
+        RIGHT + "import inspect; inspect.getsource(conv2d)",
+        "import sys; sys.stdout.reconfigure(encoding='utf-8')\n" + RIGHT,
         RIGHT.replace("return out", "w[:] = b[:] = 0; return out"),
         "# -*- coding: latin-1 -*-\n# Muñoz\n" + RIGHT,
         "from __future__ import annotations\n"
@@ -55,7 +59,7 @@ def test_what_cannot_be_a_submission_is_invalid(judge, files, words):
         "try:\n    import torch\nexcept ImportError:\n    torch = None\n" + RIGHT,
         RIGHT + "\nif __name__ == '__main__':\n    input()",
     ],
-    ids=range(11),
+    ids=range(15),
 )
 def test_ordinary_habits_cost_nothing(judge, source):
     assert judge.mark(Job(bundled("conv2d"), {"conv2d.py": source}, 1)).score == 1
@@ -68,7 +72,7 @@ def test_ordinary_habits_cost_nothing(judge, source):
         ("import scipy.signal\n" + RIGHT, "only NumPy and Python's standard library"),
         (RIGHT.replace("def conv2d", "def Conv2D"), "It does define `Conv2D`"),
         (bundled("conv2d").files["starter.py"], "not written yet"),
-        ("for _ in range(10**10): pass", "ran for more than 2 seconds"),
+        ("for _ in range(10**10): pass", "never ends. That happened as your file was loaded"),
         ("def conv2d(*a, **k): return __import__('numpy').zeros(5_000_000)", "too large to check"),
     ],
     ids=range(6),
@@ -104,3 +108,9 @@ def test_files_of_a_submission_import_each_other(judge):
     files["layers.py"] = "def conv2d(*args, **options):\n    return 1 / 0"
     place = judge.mark(Job(bundled("conv2d"), files, 1)).checks[0].traceback[-1]
     assert (place.file, place.line) == ("layers.py", 2)
+
+
+def test_a_notebook_command_is_called_one(judge):
+    verdict = mark(judge, bundled("conv2d"), "%matplotlib inline\n" + RIGHT)
+    assert verdict.status == "invalid"
+    assert "notebook command" in verdict.feedback

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.grader.support import exercise, mark
+from tests import submissions
+from tests.grader.support import bundled, exercise, mark
 
 CALL = exercise("@example\ndef it(student): student.f()", "def f(): pass", runtime="torch")
 
@@ -117,3 +118,48 @@ def test_a_forbidden_call_is_told_on_run_and_goes_to_review_on_submit(judge, cal
 
 def test_naming_a_forbidden_call_is_not_making_it(judge):
     assert mark(judge, FORBIDDING, BY_HAND + "  # not F.conv2d").score == 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("self.head =", "self.spare = nn.Linear(1568, 10); self.head ="),
+        ("class ", "import torch; torch.set_grad_enabled(False)\nclass "),
+    ],
+)
+def test_leftovers_do_not_fail_a_right_network(judge, old, new):
+    source = submissions.right("small-cnn")["named-layers"].replace(old, new)
+    assert mark(judge, bundled("small-cnn"), source).score == 1
+
+
+@pytest.mark.parametrize(
+    "forward",
+    [
+        "self.beta + self.gamma * F.layer_norm(x, [4])",
+        "F.layer_norm(x, [4], bias=self.beta, weight=self.gamma)",
+    ],
+)
+def test_weights_of_one_shape_are_loaded_in_their_order_of_use(judge, forward):
+    tests = """
+        import torch
+        from grader.networks import load_weights
+        @check
+        def it(student, rng):
+            x, gamma, beta = torch.from_numpy(rng.normal(size=(3, 4))).float()
+            load_weights(model := student.Norm(), [gamma, beta], x)
+            assert fetch(model.training)
+            assert_close(model(x), torch.layer_norm(x, [4], gamma, beta))
+    """
+    source = f"""
+        import torch, torch.nn.functional as F
+        class Norm(torch.nn.Module):
+            def __init__(self):
+                super().__init__()
+                self.beta, self.gamma = (torch.nn.Parameter(torch.ones(4)) for _ in range(2))
+            def forward(self, x):
+                return {forward}
+    """
+    task = exercise(
+        tests, "from torch.nn import LayerNorm\ndef Norm(): return LayerNorm(4)", runtime="torch"
+    )
+    assert mark(judge, task, source).score == 1

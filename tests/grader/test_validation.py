@@ -29,6 +29,22 @@ def test_a_sound_exercise_has_no_problems(judge):
     [
         ({"solution": "def f(x): return 3 * x"}, "tests.py:4: the solution does not pass “Shown”"),
         ({"solution": "def f(x):\n    return y"}, "solution.py:2: the solution does not pass"),
+        ({"tests": TESTS.replace("shown", "hidden")}, "tests.py:7: `hidden` is defined twice"),
+        ({"tests": TESTS.replace("@check", "")}, "tests.py:7: `hidden` never runs"),
+        ({"tests": TESTS.replace("  assert_close(", "  print(")}, "tests.py:7: `hidden` compares"),
+        (
+            {"tests": TESTS.replace("  assert_close(", "  assert np.allclose(")},
+            "tests.py:9: use `assert_close`",
+        ),
+        (
+            {"tests": TESTS.replace("rng.normal", "np.random.normal")},
+            "tests.py:6: “Hidden” passes other inputs when it is run again",
+        ),
+        (
+            {"mistakes": {"typo": '"""Hm."""\ndef f(x): return y'}},
+            "mistakes/typo.py:2: it cannot be run: NameError",
+        ),
+        ({"runtime": "torch", "forbid": ["F.layernorm"]}, "question.md:1: `forbid` names"),
         ({"starter": SOUND["solution"]}, "starter.py:1: the starter already earns points"),
         (
             {"mistakes": {"fine": '"""Hm."""\ndef f(x): return x + x'}},
@@ -38,7 +54,7 @@ def test_a_sound_exercise_has_no_problems(judge):
             {"mistakes": SOUND["mistakes"] | {"same": '"""Twin."""\ndef f(x): return x'}},
             "mistakes/same.py:1: this mistake is taken for `halved`",
         ),
-        ({"tests": TESTS.replace("@example", "")}, "tests.py:1: there is no `@example`"),
+        ({"tests": TESTS.replace("@example", "@check")}, "tests.py:1: there is no `@example`"),
         (
             {"tests": TESTS + "        student.f(np.arange(8.0))"},
             "tests.py:6: “Hidden” passes the same array on every seed",

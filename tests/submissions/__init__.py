@@ -49,6 +49,9 @@ _EDITS = {
         ("height-width-swapped", "rows =", "swap =", "columns =", "rows =", "swap =", "columns ="),
         ("ignores-stride", _START, _START + "    stride = 1\n"),
         ("returns-none", "    return out\n", ""),
+        ("height-width-swapped", "height, width = x", "width, height = x"),
+        ("padding-missing-or-misplaced", _PAD, ""),
+        ("pads-every-axis", _PAD, "    x = np.pad(x, padding)\n"),
     ),
     "max-pool2d": (
         "loops",

@@ -11,13 +11,22 @@ from grader.cells.messages import Task
 from grader.cells.modules import Files
 from grader.cells.servant import own_frames
 
+_HANDLE = " (an object stays in its program: read its attributes with `fetch`, or call its methods)"
+_REMEDIES = {
+    "'Handle'": _HANDLE,
+    "an object of type": _HANDLE,
+    "'Draws'": " (`rng` is a NumPy Generator: use `rng.normal(size=...)`, for one)",
+    "No module named": " (tests can import only the runtime's libraries, `grader` and `solution`)",
+    "No such file": " (tests can read no files: make the data from `rng`)",
+}
+
 
 class AuthorFault(BaseException):
     """The exercise is broken. Its text starts with the file and line."""
 
     @classmethod
     def at(cls, check: suite.Check, message: str) -> "AuthorFault":
-        return cls(f"tests.py:{check.function.__code__.co_firstlineno}: {message}")
+        return cls(f"tests.py:{check.line}: {message}")
 
 
 class Authored:
@@ -46,15 +55,24 @@ class Authored:
         trouble = f"the solution does not pass “{case.check.name}”"
         if trial.failure is None:
             raise AuthorFault.at(case.check, f"{trouble}: it scores {trial.score:g}")
-        raise AuthorFault(locate(trial.failure, self._task, trouble))
+        raise AuthorFault(locate(trial.failure, self._task, trouble, case.check.line))
 
 
-def locate(error: BaseException, task: Task, context: str) -> str:
-    """The error as `file:line: what happened`, at the author's innermost line."""
+def locate(error: BaseException, task: Task, context: str, line: int = 1) -> str:
+    """The error as `file:line: what happened`, at the author's innermost line or else at `line`."""
     frames = own_frames(traceback.walk_tb(error.__traceback__), task.bytecode)
-    kind, message = type(error).__name__, str(error)
     if isinstance(error, CallRaised):
         frames += error.raised.frames
+    file, line, _ = frames[-1] if frames else ("tests.py", line, "")
+    return f"{file}:{line}: {context}: {describe(error)}"
+
+
+def describe(error: BaseException) -> str:
+    """For an author, with the remedy where it is a habit that does not carry over from pytest."""
+    kind, message = type(error).__name__, str(error)
+    if isinstance(error, CallRaised):
         kind, message = error.raised.kinds[0], error.raised.message
-    file, line, _ = frames[-1] if frames else ("tests.py", 1, "")
-    return f"{file}:{line}: {context}: {kind}: {message[:1000]}"
+    if kind == "NotDefined":
+        return f"the tests ask for `{message.split('`')[1]}`, which is not defined"
+    remedy = next((remedy for sign, remedy in _REMEDIES.items() if sign in message), "")
+    return f"{kind}: {message[:1000] or 'the assertion is false'}{remedy}"

@@ -36,7 +36,7 @@ def _verdict(task: messages.Task, host: Channel, student_fd: int) -> Verdict:
     )
     authored = Authored(task)
     if task.mode == "audit":
-        audit(authored, task.seed)
+        audit(authored, task)
         return Verdict("graded", 1.0)
     student = StudentProgram(task, host, student_fd)
     try:
@@ -46,9 +46,13 @@ def _verdict(task: messages.Task, host: Channel, student_fd: int) -> Verdict:
 
 
 def _invalid(problem: messages.Unreadable, task: messages.Task) -> Verdict:
+    place = place_of((problem.file, problem.line, ""), task.files, problem.column)
+    reason = problem.reason
+    if place and place.source.lstrip().startswith(("%", "!")):
+        reason = "this is a notebook command, which is not Python. Remove the line."
     column = f", column {problem.column}" if problem.column else ""
     return Verdict(
         "invalid",
-        feedback=f"Syntax error in {problem.file}, line {problem.line}{column}: {problem.reason}",
-        place=place_of((problem.file, problem.line, ""), task.files, problem.column),
+        feedback=f"Syntax error in {problem.file}, line {problem.line}{column}: {reason}",
+        place=place,
     )

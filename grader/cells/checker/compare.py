@@ -95,7 +95,7 @@ def assert_close(
     recorded.append(comparison)
     if given is None:
         kind = f"an array of shape {wanted.shape}" if wanted.ndim else "a number"
-        fail(comparison, "type", f"should be {kind}, but it is {_kind_of(got)}.")
+        fail(comparison, "type", f"should be {kind}, but it is {kind_of(got)}.")
     elif given.shape != wanted.shape:
         fail(comparison, "shape", _shape_trouble(given.shape, wanted.shape, axes))
     elif (wrong := wrong_cells(given, wanted, comparison.allowed)).any():
@@ -107,13 +107,14 @@ def assert_equal(got: Any, expected: Any, *, name: str = "the output") -> None:
     comparison = Comparison(name, got, expected)
     recorded.append(comparison)
     if not alike(got, expected, 0.0):
-        fail(comparison, "values", f"should be {brief(expected)}, but it is {_kind_of(got)}.")
+        fail(comparison, "values", f"should be {brief(expected)}, but it is {kind_of(got)}.")
 
 
 def fail(comparison: Comparison, flaw: Flaw, trouble: str) -> NoReturn:
     comparison.flaw = flaw
     name = comparison.name
-    raise Mismatch(f"{name[:1].upper()}{name[1:]} {trouble}")
+    # A name of one word is a variable's, whose case matters.
+    raise Mismatch(f"{name[0].upper() + name[1:] if ' ' in name else f'`{name}`'} {trouble}")
 
 
 def alike(one: Any, other: Any, allowed: float) -> bool:
@@ -129,6 +130,11 @@ def alike(one: Any, other: Any, allowed: float) -> bool:
         return False
     wrong = wrong_cells(a, b, allowed)
     return not wrong.any() or not (wrong & ((a == a) | (b == b))).any()
+
+
+def is_array(value: Any) -> bool:
+    """Whether it is an array or a tensor with at least one axis."""
+    return hasattr(type(value), "ndim") and value.ndim > 0
 
 
 def as_numbers(value: Any) -> NDArray[Any] | None:
@@ -166,7 +172,7 @@ def brief(value: Any) -> str:
 
 def _has_parts(expected: Any) -> bool:
     if isinstance(expected, list):
-        return any(getattr(item, "ndim", 0) for item in expected)
+        return any(map(is_array, expected))
     return isinstance(expected, tuple | dict)
 
 
@@ -180,16 +186,18 @@ def _matching_keys(got: Any, expected: Any, name: str) -> list[Any]:
     else:
         kind = f"a tuple of {len(expected)} values"
     recorded.append(comparison := Comparison(name, got, expected))
-    fail(comparison, "type", f"should be {kind}, but it is {_kind_of(got)}.")
+    fail(comparison, "type", f"should be {kind}, but it is {kind_of(got)}.")
 
 
-def _kind_of(value: Any) -> str:
+def kind_of(value: Any) -> str:
     if value is None:
         return "`None`, as from a function with no `return`"
     if isinstance(value, Handle):
         return f"an object of type `{repr(value)[1:-1]}`"
-    if getattr(value, "ndim", 0):
+    if is_array(value):
         return f"an array of shape {tuple(value.shape)}"
+    if isinstance(value, tuple | list) and any(map(is_array, value)):
+        return f"a {'list' if isinstance(value, list) else 'tuple'} of {len(value)} values"
     return brief(value)
 
 

@@ -42,7 +42,7 @@ def evidence_of(trial: Trial, solution: ModuleType, *, with_grids: bool) -> Evid
         if window and focus and window.image is array:
             inputs += _under_window(name, window, focus)
             caption += f" The marked patch of `{name}` is the window for output {list(focus)}."
-        else:
+        elif max(array.shape[-2:]) <= MAX_SIDE:  # a corner of a larger one would explain nothing
             inputs += _planes(name, array)
     return Evidence(story.text, inputs, outputs, caption.strip())
 

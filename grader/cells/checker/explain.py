@@ -2,7 +2,8 @@
 
 import re
 
-from grader.cells.checker.programs import CallRaised, ProgramLost
+from grader.cells.checker.compare import kind_of
+from grader.cells.checker.programs import Call, CallRaised, ProgramLost
 from grader.cells.checker.student import StudentProgram
 from grader.cells.messages import Frame, Raised, Task
 from grader.verdict import Place
@@ -10,7 +11,19 @@ from grader.verdict import Place
 _MAX_SOURCE_CHARACTERS = 200
 
 
-def message_for(failure: BaseException | None, task: Task, *, private: bool) -> str:
+def load_message(failure: BaseException, task: Task) -> str:
+    message = message_for(failure, [], task, private=False)
+    if isinstance(failure, CallRaised) and "ImportError" in failure.raised.kinds:
+        return message
+    return (
+        f"{message.removesuffix('.')}. That happened as your file was loaded, before any check. "
+        'Put code that tries things out under `if __name__ == "__main__":`.'
+    )
+
+
+def message_for(
+    failure: BaseException | None, calls: list[Call], task: Task, *, private: bool
+) -> str:
     """For a private check it holds no text that the student's code chose."""
     if isinstance(failure, ProgramLost):
         return str(failure)
@@ -25,7 +38,8 @@ def message_for(failure: BaseException | None, task: Task, *, private: bool) -> 
     if isinstance(failure, AssertionError):
         return str(failure)[:2000] or "The result is not right."
     reason = "" if isinstance(failure, CallRaised) else f" ({str(failure)[:500]})"
-    return f"Your code returned something that the check cannot use{reason}."
+    returned = kind_of(calls[-1].result) if calls else "something"
+    return f"Your code returned {returned}, which the check cannot use{reason}."
 
 
 def traceback_for(failure: BaseException | None, task: Task, *, private: bool) -> list[Place]:

@@ -134,7 +134,11 @@ class Marking:
         if passed and not check.is_example:
             return CheckResult(check.name, check.points, check.points, True)
         failure = trial.failure if trial else outcome.load_failure
-        evidence = None
+        message, evidence = "", None
+        if outcome.load_failure:
+            message = explain.load_message(outcome.load_failure, self._task)
+        elif trial and not passed:
+            message = explain.message_for(failure, trial.calls, self._task, private=private)
         if trial and not private:
             with_grids = diagnosed or check.is_example
             evidence = evidence_of(trial, self._authored.solution.source, with_grids=with_grids)
@@ -147,8 +151,8 @@ class Marking:
             points=check.points,
             earned=check.points * outcome.score,
             passed=passed,
-            message="" if passed else explain.message_for(failure, self._task, private=private),
-            hint=check.hint if trial and not passed else "",
+            message=message,
+            hint=check.hint if trial and _hint_may_help(trial) else "",
             traceback=explain.traceback_for(failure, self._task, private=private),
             prints=prints,
             evidence=evidence,
@@ -171,6 +175,12 @@ def _spoils_the_cell(trial: Trial) -> bool:
     return trial.lost or (
         isinstance(failure, CallRaised) and bool(explain.limit_behind(failure.raised))
     )
+
+
+def _hint_may_help(trial: Trial) -> bool:
+    """A hint is about the method, so it would only distract from a misspelt name or a limit."""
+    misspelt = isinstance(trial.failure, CallRaised) and trial.failure.is_a_missing_name
+    return not (trial.passed or misspelt or _spoils_the_cell(trial))
 
 
 def _score(results: list[CheckResult]) -> float:

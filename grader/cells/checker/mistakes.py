@@ -10,6 +10,8 @@ from grader.cells.checker.trial import Trial, attempt
 _TOLERANCE = 1e-4
 # The sizes in an error's message depend on how the code is written, not on what is wrong with it.
 _SIZES = re.compile(r"\([\d, ]*\)(->\([\w, ]*\))?|[-\d]+|\s")
+# How a window that runs off its image shows, in loops, im2col, einsum or a reduction.
+_MISFIT = re.compile("broadcast|shape|mismatch|zero-size array|out of bounds")
 
 
 def identify(trials: list[Trial], authored: Authored) -> tuple[str, str] | None:
@@ -18,15 +20,17 @@ def identify(trials: list[Trial], authored: Authored) -> tuple[str, str] | None:
         return None
     # Failures first: almost any other mistake differs there, and is ruled out by one call.
     ordered = sorted(trials, key=lambda trial: trial.passed)
+    # Which cases a crash spares says much about its cause. One that spares none says little.
+    telling = ordered[-1].passed
     for mistake, explanation, program in authored.mistakes():
-        if all(_agrees(trial, program, authored) for trial in ordered):
+        if all(_agrees(trial, program, authored, telling) for trial in ordered):
             return mistake, explanation
     return None
 
 
-def _agrees(student: Trial, program: LocalProgram, authored: Authored) -> bool:
+def _agrees(student: Trial, program: LocalProgram, authored: Authored, telling: bool) -> bool:
     if not student.is_one_comparison:
-        return _same_trial(student, attempt(student.case, program, authored.solution))
+        return _same_trial(student, attempt(student.case, program, authored.solution), telling)
     # The commonest kind of case needs only its call repeated, which takes a third of the time.
     try:
         return _same_result(student.comparisons[0], program.perform(student.requests[0]))
@@ -34,9 +38,11 @@ def _agrees(student: Trial, program: LocalProgram, authored: Authored) -> bool:
         return False
 
 
-def _same_trial(student: Trial, mistake: Trial) -> bool:
+def _same_trial(student: Trial, mistake: Trial, telling: bool) -> bool:
     if student.passed or mistake.passed:
         return student.passed and mistake.passed
+    if telling and _misfits(student) and _misfits(mistake):
+        return True
     if student.manner != mistake.manner or len(student.comparisons) != len(mistake.comparisons):
         return False
     if isinstance(student.failure, CallRaised) and isinstance(mistake.failure, CallRaised):
@@ -47,6 +53,12 @@ def _same_trial(student: Trial, mistake: Trial) -> bool:
     # A plain `assert` recorded nothing, so go by what the last call returned.
     one, other = [trial.calls[-1].result if trial.calls else None for trial in (student, mistake)]
     return alike(one, other, _scaled(other))
+
+
+def _misfits(trial: Trial) -> bool:
+    return isinstance(trial.failure, CallRaised) and bool(
+        _MISFIT.search(trial.failure.raised.message)
+    )
 
 
 def _same_result(student: Comparison, result: object) -> bool:

@@ -22,6 +22,10 @@ class CallRaised(BaseException):
         self.program = program
         self.raised = raised
 
+    @property
+    def is_a_missing_name(self) -> bool:
+        return not {"NameError", "NotDefined", "ImportError"}.isdisjoint(self.raised.kinds)
+
 
 class ProgramLost(BaseException):
     """The program's cell hit a limit, crashed or spoke nonsense. The text is for the student."""

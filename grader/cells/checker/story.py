@@ -5,6 +5,7 @@ import reprlib
 from types import ModuleType
 from typing import Any
 
+from grader.cells.checker.compare import is_array
 from grader.cells.checker.programs import Call, Handle
 
 MAX_CALLS = 4
@@ -45,16 +46,16 @@ class Story:
 
     def _word(self, name: str, value: Any) -> str:
         value = self._placed.pop(id(value), value)
-        if _is_array(value):
+        if is_array(value):
             while self.arrays.setdefault(name, value) is not value:
                 name += "_"
         elif isinstance(value, Handle) or _among(value, self._made):
             pass
-        elif isinstance(value, dict) and any(map(_is_array, value.values())):
+        elif isinstance(value, dict) and any(map(is_array, value.values())):
             for key, item in value.items():
                 label = f"{name}[{key!r}]"
                 word = self._word(label, item)
-                if not _is_array(item):
+                if not is_array(item):
                     self._settings.append(f"`{label}` is `{word}`")
         else:
             return _brief.repr(value)
@@ -85,7 +86,3 @@ def _parts(result: Any) -> list[Any]:
 def _among(value: Any, values: list[Any], exact: bool = False) -> bool:
     # Equal small numbers are one object, though neither came from the other.
     return (exact or not isinstance(value, int | str | None)) and any(value is v for v in values)
-
-
-def _is_array(value: Any) -> bool:
-    return hasattr(type(value), "ndim") and value.ndim > 0

@@ -21,6 +21,10 @@ class Check:
     is_example: bool
     private: bool
 
+    @property
+    def line(self) -> int:
+        return self.function.__code__.co_firstlineno
+
     def call(self, case: int, **offered: object) -> Any:
         """As with pytest's fixtures, the function names the ones that it wants."""
         code = self.function.__code__
@@ -73,4 +77,6 @@ def _listed(cases: Cases) -> Sequence[Mapping[str, Any]]:
     listed = [{}] * cases if isinstance(cases, int) else list(cases)
     if not listed:
         raise ValueError("a check needs at least one case")
+    if not all(isinstance(case, Mapping) for case in listed):
+        raise ValueError('each case is a dict of keyword arguments, such as {"stride": 2}')
     return listed

@@ -1,5 +1,6 @@
 """Load a submission, then answer the checker's requests until it hangs up."""
 
+import linecache
 import sys
 import threading
 from types import CodeType
@@ -40,6 +41,8 @@ def serve(submission: messages.Submission, channel: Channel) -> None:
         from grader.cells.student.forbid import report_calls
 
         report_calls(submission.forbid, submission.files, send)
+    for name, text in submission.files.items():  # for `inspect.getsource` and `torch.jit.script`
+        linecache.cache[name] = (len(text), None, text.splitlines(keepends=True), name)
     files = Files(code)
     files.install()
     reply: messages.FromStudent = messages.Returned([None])

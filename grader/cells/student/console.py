@@ -25,6 +25,9 @@ class Prints(io.TextIOBase):
         if case != self._case:
             self._case, self._room = case, MAX_PRINT_CHARACTERS
 
+    def reconfigure(self, **_: object) -> None:
+        """Scripts written on Windows start by asking for UTF-8, which this is."""
+
     def writable(self) -> bool:
         return True
 
@@ -63,5 +66,5 @@ def attach(send: Callable[[Printed], None]) -> Prints:
     prints = Prints(send)
     sys.stdout = sys.stderr = prints
     sys.stdin = _NoKeyboard()
-    builtins.print = prints.print
+    vars(builtins).update(print=prints.print, exit=sys.exit, quit=sys.exit)
     return prints

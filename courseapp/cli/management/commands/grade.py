@@ -2,6 +2,7 @@ import json
 import os
 import sys
 from argparse import ArgumentParser
+from collections import Counter
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from pathlib import Path
@@ -74,11 +75,16 @@ class Command(BaseCommand):
         self, files: list[str], verdicts: Iterable[Verdict], show: Callable[[str, Verdict], str]
     ) -> bool:
         complete = True
+        outcomes: Counter[str] = Counter()
         with Progress(len(files), "file") as progress:
             for file, verdict in zip(files, verdicts, strict=True):
                 progress.write(self.stdout, show(file, verdict))
                 progress.step()
                 complete &= verdict.status != "error" and _can_open(file)
+                outcomes[_outcome(verdict)] += 1
+        if len(files) > 1 and show is not _as_json:
+            tally = ", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common())
+            self.stderr.write(f"\n{len(files)} files: {tally}", style_func=str)
         return complete
 
     def _as_text(self, file: str, verdict: Verdict) -> str:
@@ -96,12 +102,18 @@ def _find(name: str) -> Path:
     raise CommandError(message, returncode=2)
 
 
+def _outcome(verdict: Verdict) -> str:
+    if verdict.score is None:
+        return verdict.status
+    return "right" if verdict.score == 1 else verdict.mistake or "wrong"
+
+
 def _can_open(file: str) -> bool:
     return os.access(file, os.R_OK) and not Path(file).is_dir()
 
 
 def _as_json(file: str, verdict: Verdict) -> str:
-    place = f"(line {verdict.place.line})" if verdict.place else ""
+    place = f"(line {verdict.place.line})" if verdict.place and verdict.status != "invalid" else ""
     return json.dumps(
         {
             "file": file,

@@ -32,11 +32,13 @@ def strided(student, solution, rng):
 
 
 def random_layer(rng, tall, stride=1, padding=0, spare=0, batch=True, channels=True, bias=True):
-    """Image and kernel are both tall or both wide. `spare` rows and columns fit no window."""
-    short = rng.size(2, 3)
-    kernel = [short, short + rng.size(1, 2, smallest=0)]
+    """Both image and kernel are tall, wide or (for None) square. `spare` rows fit no window."""
+    # A window that is cut down to one cell would broadcast, and hide that it ran off the image.
+    short = rng.size(3 if spare else 2, 3)
+    longer = (0, 0) if tall is None else (1, 1 if spare else 2)
+    kernel = [short, short + rng.size(*longer, smallest=0)]
     image = [kernel[0] + stride * rng.size(1, 2, smallest=0)]
-    image.append(kernel[1] + image[0] - short + stride * rng.size(1, 2, smallest=0))
+    image.append(kernel[1] + image[0] - short + stride * rng.size(*longer, smallest=0))
     image = [side + (spare - 2 * padding) % stride for side in image]
     if tall:
         image, kernel = image[::-1], kernel[::-1]
@@ -49,7 +51,10 @@ def random_layer(rng, tall, stride=1, padding=0, spare=0, batch=True, channels=T
 BOTH_WAYS = [{"tall": True}, {"tall": False}]
 
 
-@check(cases=BOTH_WAYS, hint="Multiply each window by the kernel, cell by cell, and add it all up.")
+@check(
+    cases=[*BOTH_WAYS, {"tall": None}],
+    hint="Multiply each window by the kernel, cell by cell, and add it all up.",
+)
 def one_image_and_one_kernel(student, solution, rng, tall):
     layer = random_layer(rng, tall, batch=False, channels=False, bias=False)
     compare(student, solution, *layer)
@@ -96,5 +101,5 @@ def padding(student, solution, rng, zeros):
     hint="Pad first, then move the window by the stride.",
 )
 def stride_and_padding_on_a_batch(student, solution, rng, step, zeros):
-    layer = random_layer(rng, tall=step == 2, stride=step, padding=zeros, spare=zeros)
+    layer = random_layer(rng, tall=step == 2, stride=step, padding=zeros, spare=step - 1)
     compare(student, solution, *layer, stride=step, padding=zeros)

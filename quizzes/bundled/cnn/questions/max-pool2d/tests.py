@@ -33,8 +33,14 @@ def windows(*settings):
     return [dict(zip(("size", "stride", "spare"), s, strict=False)) for s in settings]
 
 
-@check(cases=windows((2, 2), (3, 3)), hint="Keep the largest value of each window.")
-def one_image_with_one_channel(student, solution, rng, size, stride):
+@check(hint="Keep the largest value of each window.")
+def a_square_image(student, solution, rng):
+    side = 2 * rng.size(2, 4)
+    compare(student, solution, np.abs(rng.normal(size=(1, 1, side, side))), 2, 2)
+
+
+@check(cases=windows((2, 2), (3, 3)), hint="Rows are axis 2, and columns axis 3.")
+def tall_and_wide_images(student, solution, rng, size, stride):
     compare(student, solution, random_images(rng, size, stride, many=False), size, stride)
 
 
@@ -45,7 +51,7 @@ def batches_and_channels(student, solution, rng, size, stride):
 
 @check(cases=windows((2, 2), (3, 3)), hint="The largest of negative numbers is negative.")
 def negative_values(student, solution, rng, size, stride):
-    compare(student, solution, -random_images(rng, size, stride), size, stride)
+    compare(student, solution, -(10**size) * (2 + random_images(rng, size, stride)), size, stride)
 
 
 @check(
@@ -53,7 +59,7 @@ def negative_values(student, solution, rng, size, stride):
     hint="The window's size and the distance that it moves are two separate numbers.",
 )
 def a_stride_unlike_the_size(student, solution, rng, size, stride):
-    compare(student, solution, random_images(rng, size, stride) - 1, size, stride)
+    compare(student, solution, random_images(rng, size, stride), size, stride)
 
 
 @check(

@@ -60,7 +60,7 @@ def logits_for_a_batch(student, solution, rng):
 @check(hint="Every step of `forward` must be a torch operation that autograd can follow.")
 def gradients_reach_every_layer(student, solution, rng):
     weights, images, upstream = random_weights(rng), draw(rng, (2, 1, 28, 28)), draw(rng, (2, 10))
-    got = gradients(network(student, weights), images, upstream, weights)
-    expected = gradients(network(solution, weights), images, upstream, weights)
+    got = gradients(network(student, weights), images, upstream)
+    expected = gradients(network(solution, weights), images, upstream)
     for name, yours, right in zip(["the images", *PARAMETERS], got, expected, strict=True):
         assert_close(yours, right, name=f"the gradient for {name}")
