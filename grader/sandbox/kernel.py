@@ -51,6 +51,11 @@ def heap_end() -> int:
     return int(_libc.sbrk(ctypes.c_long(0)))
 
 
+def reserve(size: int) -> None:
+    """Take a block of the C heap for good."""
+    _libc.malloc(ctypes.c_size_t(size))
+
+
 def resident_share(address: int, length: int) -> float | None:
     """How much of a range of our memory is in RAM, or None if some of it is not mapped."""
     pages = ctypes.create_string_buffer(length // mmap.PAGESIZE)
