@@ -52,7 +52,7 @@ class Supervisor:
             return our_error("author", f"tests.py:1: the checker {failure}")
         finally:
             self._parent.end(cell)
-            self._end_student("")
+            self._end_student()
 
     def _checker_allowance(self) -> Allowance:
         """Ample, since it runs the solution and the known mistakes as well as the tests."""
@@ -107,7 +107,7 @@ class Supervisor:
                 case messages.WhyLost():
                     self._tell_checker(messages.Cause(self._await_cause()))
                 case messages.Renew():
-                    self._end_student("")
+                    self._end_student()
                     self._start_student(first=False)
         raise _CheckerFailed(f"ran more than {MAX_MESSAGES} steps")
 
@@ -152,10 +152,10 @@ class Supervisor:
             raise SandboxError("A cell was killed from outside, perhaps for the host's memory.")
         return code
 
-    def _end_student(self, cause: str) -> None:
+    def _end_student(self) -> None:
         if self._student:
             self._parent.end(self._student.cell)
-            self._student, self._cause = None, cause
+            self._student = None
 
     def _begin_step(self) -> None:
         self._step_began = time.monotonic()
@@ -177,7 +177,9 @@ class Supervisor:
             (student or checker).slept += min(now - self._looked_at, 2 * TICK_SECONDS)
         self._looked_at = now
         if student and (breach := student.breach()):
-            self._end_student(self._advice[breach.name])
+            self._student, self._cause = None, self._advice[breach.name]
+            # Waited for, or a checker that waits for a slow death would seem to have hung.
+            self._parent.exit_code(student.cell)
         if breach := checker.breach():
             raise _CheckerFailed(f"went over its limit of {breach.name.lower()}")
         if checker.slept > _CHECKER_SLEEP_SECONDS:

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -28,6 +29,10 @@ def student_cell(pid):
     return next((p for p in descendants(pid) if os.path.exists(f"/proc/{p}/cwd/started")), None)  # noqa: PTH110
 
 
+def parent_of(cell):
+    return int(Path(f"/proc/{cell}/stat").read_text().rpartition(") ")[2].split()[1])
+
+
 def running(pid):
     with contextlib.suppress(OSError):
         return ") Z " not in Path(f"/proc/{pid}/stat").read_text()
@@ -39,8 +44,7 @@ def test_a_kill_from_outside_is_our_error_and_the_next_job_runs(sandbox, victim)
     with Judge() as judge, ThreadPoolExecutor() as pool:
         marking = pool.submit(mark, judge, ECHO, SLOW)
         cell = eventually(lambda: student_cell(os.getpid()))
-        parent = int(Path(f"/proc/{cell}/stat").read_text().rpartition(") ")[2].split()[1])
-        os.kill(cell if victim == "cell" else parent, signal.SIGKILL)
+        os.kill(cell if victim == "cell" else parent_of(cell), signal.SIGKILL)
         verdict = marking.result()
         assert (verdict.status, verdict.fault, verdict.score) == ("error", "platform", None)
         assert mark(judge, ECHO, "def f(): return 1").score == 1
@@ -115,3 +119,14 @@ def test_the_host_imports_neither_numpy_nor_torch(sandbox):
         "print({'numpy', 'torch', 'django', 'celery'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_a_parent_that_is_slow_to_end_a_cell_does_not_change_the_verdict(sandbox):
+    task = exercise("@check\ndef it(student): student.f()", "def f(): pass", limits={"seconds": 1})
+    with Judge() as judge, ThreadPoolExecutor() as pool:
+        marking = pool.submit(mark, judge, task, SLOW)
+        parent = parent_of(eventually(lambda: student_cell(os.getpid())))
+        os.kill(parent, signal.SIGSTOP)
+        time.sleep(2)
+        os.kill(parent, signal.SIGCONT)
+        assert "waited for more than" in marking.result().feedback
