@@ -79,6 +79,11 @@ WRONG = {
         ("no-rescaling", " / (1 - p)", ""),
         ("same-mask-every-call", "default_rng()", "default_rng(42)"),
         ("drops-in-evaluation", "not training", "False"),
+        (
+            "drops-a-fixed-number",
+            "uniform(size=x.shape) > p",
+            "permutation(x.size).reshape(x.shape) >= int(p * x.size)",
+        ),
         (None, "uniform", "normal"),
         (None, "x.shape", "x.shape[:2] + (1,) * (x.ndim - 2)"),
     ),
@@ -171,6 +176,22 @@ def test_an_empty_answer_earns_nothing(judge, name, answer):
 
 def test_a_loop_over_every_output_is_right_but_too_slow(judge):
     verdict = mark(judge, "fast-conv2d", submissions.right("conv2d")["four-loops"])
+    assert [check.passed for check in verdict.checks] == [True, True, False]
+
+
+def test_a_loop_over_images_and_pixels_is_too_slow_though_it_takes_all_filters_at_once(judge):
+    source = """
+import numpy as np
+def conv2d(x, w, b, stride=1, padding=0):
+    x = np.pad(x, [(0, 0), (0, 0), (padding, padding), (padding, padding)])
+    windows = np.lib.stride_tricks.sliding_window_view(x, w.shape[2:], axis=(2, 3))
+    windows = windows[:, :, ::stride, ::stride]
+    out = np.zeros((len(x), len(w), *windows.shape[2:4]))
+    for n, i, j in np.ndindex(len(x), *out.shape[2:]):
+        out[n, :, i, j] = np.sum(windows[n, :, i, j] * w, axis=(1, 2, 3)) + b
+    return out
+"""
+    verdict = mark(judge, "fast-conv2d", source)
     assert [check.passed for check in verdict.checks] == [True, True, False]
 
 

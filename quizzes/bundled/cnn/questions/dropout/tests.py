@@ -4,7 +4,7 @@ from grader.checks import assert_close, check, example
 
 # Each share below is a mean of at least n = 8,192 independent trials. By Hoeffding's inequality,
 # right code misses it by more than MARGIN with probability at most 2 exp(-2 n MARGIN²) < 4e-18.
-# A submission meets eight such shares, so it fails by chance with probability below 1e-16.
+# A submission meets eight such shares, so it misses one with probability below 1e-16.
 # That is why no size is drawn with `rng.size`, which would let a report shrink it.
 MARGIN = 0.05
 MATRIX = (2, 8192)
@@ -79,6 +79,16 @@ def each_value_is_dropped_on_its_own(student, rng):
         rows = np.moveaxis(dropped, axis, 0)
         pairs = f"pairs of neighbours along axis {axis} in which just one is dropped"
         assert_share(rows[::2] != rows[1::2], 0.5, pairs)
+
+
+@check(hint="Do not fix how many values to drop. Draw one random number for each value.")
+def the_number_dropped_is_left_to_chance(student, rng):
+    # No count among 1,024 fair trials has a probability above 0.025, so right code gives the same
+    # count eight times with probability below 0.025 ** 7 < 1e-11.
+    x = random_values(rng, (1024,))
+    counts = {np.count_nonzero(output(student, x, 0.5) == 0) for _ in range(8)}
+    name = "whether the number of dropped values varies over eight calls (1 for yes, 0 for no)"
+    assert_close(float(len(counts) > 1), 1.0, name=name)
 
 
 @check(hint="Draw a new mask in every call, from a generator that you do not seed again.")

@@ -7,8 +7,9 @@ from grader.checks import Window, assert_close, check, cpu_seconds, example
 SPEED_UP = 16
 TRIES = 3
 # Few weights in a filter leave little arithmetic, so that even a clumsy vectorisation is far above
-# SPEED_UP. Many filters and few images keep a loop over filters and pixels far below it.
-TIMED = (2, 1, 22, 24), (64, 1, 3, 3), (64,)
+# SPEED_UP. A loop over pixels that takes only the filters, or only the images, at once gains at
+# most their number, so both numbers are half of SPEED_UP.
+TIMED = (8, 1, 32, 33), (8, 1, 3, 3), (8,)
 
 
 def compare(student, solution, x, w, b, **options):
@@ -106,7 +107,7 @@ def stride_and_padding(student, solution, rng, stride, padding):
 @check(
     name="Right, and 16 times as fast as the loop",
     points=6,
-    hint="No Python loop should run once for each filter at each position of the window.",
+    hint="Each NumPy call should cover many positions, or all the images and filters at once.",
 )
 def speed(student, solution, rng):
     # A small layer first, so that wrong code fails quickly and on an input that can be read.
