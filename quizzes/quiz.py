@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import Any
@@ -17,6 +17,8 @@ from quizzes.variants.dice import DRAWS
 from quizzes.variants.functions import CONSTANTS
 from quizzes.variants.scope import Scope
 from quizzes.variants.source import Fault, Formula, Text, find_sources
+
+KEY_SAMPLES = 12
 
 # Generous, because a heading that is not recognised would show the solution with the question.
 _SOLUTION = re.compile(r"\W*(?:worked |model )?(?:solution|explanation|answer)s?\W*", re.IGNORECASE)
@@ -66,6 +68,12 @@ class Quiz:
     def varies(self) -> bool:
         """Whether another seed may bring other numbers, not just another order of options."""
         return any(formula.calls & DRAWS for formula in self.settings.variables.values())
+
+    @cached_property
+    def key_varies(self) -> bool:
+        """Whether another seed may bring a question that this one's solution does not answer."""
+        others = map(self.variant, range(1, KEY_SAMPLES) if self.varies else ())
+        return any(not self.variant(0).gives_away(other) for other in others)
 
     def variant(self, seed: int) -> Variant[Any, Any]:
         """Never fails for a published quiz: a seed that its formulas cannot serve gets seed 0."""

@@ -16,6 +16,11 @@ _MEANINGFUL = re.compile(
     r"|quarters?|percent|cent|plus|minus|over|or|not|negative|(?:hundred|thousand|[a-z]+illion)\w*)\b",
     re.IGNORECASE,
 )
+_FUNCTION = re.compile(
+    r"(?<![a-z])(?:ln|lg|log(?:_?(?:2|10|e))?|exp|sqrt|tanh|sin|cos|sigmoid|softplus|relu)"
+    r"(?= ?[-({\d])|√|(?<![a-z])e(?= ?(?:\^|\*\*))",
+    re.IGNORECASE,
+)
 _NAMES = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 
 
@@ -33,7 +38,12 @@ def read_number(
     # In "3*5*5 = 75" the last step is the answer. The others must be working, not other answers.
     *working, result = (step.strip() for step in re.split("[=≈]", text))
     for step in working:
-        _read_step(step, like)
+        if not _FUNCTION.search(step):
+            _read_step(step, like)
+    if function := _FUNCTION.search(result):
+        raise Unreadable(
+            f"“{function[0]}” is not worked out for you. Work out its value, and type the number."
+        )
     value, computed = _read_step(result, like)
     if computed and not arithmetic:
         raise Unreadable("Work it out and type the result: this question takes no arithmetic.")

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, ClassVar, Generic, Literal, TypeVar
+from typing import Annotated, ClassVar, Generic, Literal, Self, TypeVar
 
 from msgspec import Struct
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
@@ -205,6 +205,10 @@ class Variant(ABC, Generic[S, A]):
     @abstractmethod
     def typed_key(self) -> str:
         """The right answer, as plain text that `read_text` reads."""
+
+    def gives_away(self, other: Self) -> bool:
+        """Whether someone who has seen this variant's key can answer the other from memory."""
+        return self.key() == other.key()
 
     def idle_slips(self) -> Mapping[str, Fault]:
         """The author's slips that no student could be told of in this variant, and why not."""

@@ -1,6 +1,7 @@
 """One option, or several."""
 
 from collections.abc import Mapping, Sequence
+from typing import Self
 
 from pydantic import Field, ValidationInfo, field_validator
 
@@ -75,6 +76,10 @@ class ChoiceQuiz(Variant[ChoiceSettings, list[int]]):
         if self.settings.multiple and found < len(options.right):
             notes.append("At least one right option is not ticked.")
         return self.graded(score, "\n\n".join(filter(None, notes)), options.slip(wrong))
+
+    def gives_away(self, other: Self) -> bool:
+        # Unshuffled, the right option keeps its place whatever it says.
+        return not self.settings.shuffle or self.options.gives_away(other.options)
 
     def key(self) -> str:
         return self.options.key()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from itertools import islice
+from typing import Self
 
 from pydantic import Field, field_validator
 
@@ -85,6 +86,9 @@ class ConceptQuiz(Variant[ConceptSettings, list[int]]):
             notes.insert(0, "That is the right answer, but not for that reason.")
         slip = self.reasons.slip(reason) or self.verdicts.slip(verdict)
         return self.graded(0, "\n\n".join(notes), slip, wrong)
+
+    def gives_away(self, other: Self) -> bool:
+        return self.verdicts.gives_away(other.verdicts) or self.reasons.gives_away(other.reasons)
 
     def key(self) -> str:
         return f"{self.verdicts.key()}\n\n{self.reasons.key()}"

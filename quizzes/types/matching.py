@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from html import unescape
 from string import ascii_uppercase
+from typing import Self
 
 from pydantic import Field
 
@@ -99,6 +100,11 @@ class MatchingQuiz(Variant[MatchingSettings, list[int]]):
     def _pairs(self) -> list[str]:
         pairs = zip(self.items.texts, self.right, strict=True)
         return [f"{item} → {self.matches.texts[match]}" for item, match in pairs]
+
+    def gives_away(self, other: Self) -> bool:
+        return self.right == other.right and all(
+            self.matches.recognisable_in(other.matches, match) for match in self.right
+        )
 
     def key(self) -> str:
         return bullets(self._pairs())

@@ -1,5 +1,6 @@
 """A group of options, shuffled per student. The browser knows them by shown position only."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -51,6 +52,13 @@ class Shuffled:
             raise Unreadable(request, field)
         return self.order[int(position)]
 
+    def recognisable_in(self, other: "Shuffled", index: int) -> bool:
+        """Whether a text is known again in another variant without working anything out."""
+        if self.texts[index] in other.texts[index : index + 1]:
+            return True
+        wording = _wording(self.texts[index])
+        return [i for i, text in enumerate(other.texts) if _wording(text) == wording] == [index]
+
     def typed(self, indexes: Iterable[int]) -> str:
         return "\n".join(" ".join(self.texts[index].split()) for index in indexes)
 
@@ -78,9 +86,16 @@ class Options(Shuffled):
     def slip(self, chosen: Iterable[int]) -> str | None:
         return next(filter(None, (self._slips[i] for i in chosen if i not in self.right)), None)
 
+    def gives_away(self, other: "Options") -> bool:
+        return all(self.recognisable_in(other, index) for index in self.right)
+
     def key(self) -> str:
         texts = [self.texts[index] for index in self.right]
         return texts[0] if len(texts) == 1 else bullets(texts)
+
+
+def _wording(text: str) -> str:
+    return re.sub(r"[-−]?\d+(?:[.,]\d+)*", "0", text)
 
 
 def bullets(texts: Iterable[str], marker: str = "- ") -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
+from typing import Self
 
 from pydantic import Field
 
@@ -64,6 +65,9 @@ class OrderingQuiz(Variant[OrderingSettings, list[int]]):
         if answer == sorted(answer, reverse=True):
             return self.graded(0, "The order is exactly backwards.", "reversed", self.names())
         return self.graded(_score(answer), feedback, wrong=self.names())
+
+    def gives_away(self, other: Self) -> bool:
+        return all(self.items.recognisable_in(other.items, item) for item in self.items.order)
 
     def key(self) -> str:
         return bullets(self.items.texts, "1. ")

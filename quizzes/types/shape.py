@@ -29,7 +29,7 @@ class ShapeQuiz(Computed[ShapeSettings, list[int], Shape]):
         return as_shape(value)
 
     def parse(self, entry: Entry) -> list[int]:
-        return list(read_shape(entry["answer"]))
+        return list(read_shape(entry["answer"], self.expected))
 
     def mark(self, answer: list[int]) -> Mark:
         given = tuple(answer)

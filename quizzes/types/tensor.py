@@ -102,4 +102,4 @@ class TensorQuiz(Computed[TensorSettings, list[list[str]], Cells]):
 
 
 def _place(row: int, column: int) -> str:
-    return f"Row {row + 1}, column {column + 1}"
+    return f"Row {row}, column {column}"

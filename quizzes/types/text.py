@@ -1,7 +1,7 @@
 """A word or a short phrase."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from pydantic import Field
 
@@ -10,6 +10,18 @@ from quizzes.types.base import Entry, Id, Input, Mark, Model, Settings, Variant
 from quizzes.variants.source import Fault, Text
 
 MAX_LENGTH = 200
+MAX_TRIMMINGS = 10
+
+# What people put around a name without changing which thing it names.
+_TRIMMINGS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"^(?:i think|(?:it|that|this)(?:'?s| is)|(?:answer|name)(?: is| ?:)|called|the|an?) ",
+        r"^(?:torch|nn|functional|f|numpy|np)\.(?=[^\W\d])",
+        r"(?<=\w\w) ?\([xz]?\)$",
+        r"[- ](?:activation|function|layer|operation|non-?linearity|curve)$|!$",
+    )
+]
 
 
 class TextSlip(Model):
@@ -53,7 +65,9 @@ class TextQuiz(Variant[TextSettings, str]):
             raise Unreadable("There is no answer yet. Type a word or a short phrase.")
         if len(text) > max(MAX_LENGTH, *map(len, self.accepted)):
             raise Unreadable("That is too long. Type a word or a short phrase.")
-        return text
+        known = self.accepted.union(*(forms for forms, _ in self.slips.values()))
+        wordings = _trimmed(entry["answer"], self.settings.case_sensitive)
+        return next((form for form in map(self._form, wordings) if form in known), text)
 
     def mark(self, answer: str) -> Mark:
         if answer in self.accepted:
@@ -75,3 +89,13 @@ class TextQuiz(Variant[TextSettings, str]):
             for id, (forms, _) in self.slips.items()
             if not forms
         }
+
+
+def _trimmed(text: str, keep_case: bool) -> Iterator[str]:
+    """The text, then ever barer wordings, so that the closest that the author listed decides."""
+    wordings = [fold(text, keep_case=keep_case)]
+    for _ in range(MAX_TRIMMINGS + 1):
+        yield from wordings
+        barer = (trimming.sub("", wording) for wording in wordings for trimming in _TRIMMINGS)
+        folded = dict.fromkeys(fold(wording, keep_case=keep_case) for wording in barer)
+        wordings = [wording for wording in folded if wording not in wordings]

@@ -13,7 +13,7 @@ from quizzes.reading.numbers import read_number
 from quizzes.reading.shapes import read_shape
 from quizzes.reading.typed import Unreadable, lines_of, normalise
 from quizzes.types.base import Entry, Input, Mark, Settings, Variant, count
-from quizzes.types.trace_columns import COLUMNS, Before, ColumnName, Value
+from quizzes.types.trace_columns import CHANNELS_LAST, COLUMNS, Before, ColumnName, Value, axes_slip
 from quizzes.variants.layers import Layer, Whole, as_layer
 from quizzes.variants.source import Fault, Formula
 from quizzes.variants.values import as_shape, show, weigh
@@ -118,21 +118,33 @@ class TraceQuiz(Variant[TraceSettings, Answer]):
 
     def mark(self, answer: Answer) -> Mark:
         wrong, carried, notes, slips = [], [], [], []
-        own: dict[ColumnName, Value] = {}
+        # The student's previous row: as they meant it, with the channels first, and as written.
+        meant: dict[ColumnName, Value] = {}
+        written: dict[ColumnName, Value] = {}
+        told_of_channels = False
         for row, cells in zip(self.rows, answer, strict=True):
-            # What this layer receives, if the student's previous row were right.
-            theirs, own = _after(row.before, own), {}
+            # What this layer receives, if that row were right.
+            inputs = _after(row.before, meant), _after(row.before, written)
+            meant, written = {}, {}
             for column, key in row.key.items():
                 cell = cells[column]
-                given = own[column] = tuple(cell) if isinstance(cell, list) else cell
+                given = tuple(cell) if isinstance(cell, list) else cell
+                meant[column] = written[column] = given
                 if given == key:
                     continue
-                if given == _compute(column, row.layer, theirs):
+                sound = [*(_compute(column, row.layer, before) for before in inputs), key]
+                if given not in sound:
+                    meant[column] = _with_channels_first(given, sound)
+                if given in sound or (told_of_channels and meant[column] in sound):
                     carried.append(row.name(column))
                     continue
-                slip, why = _diagnose(column, row.layer, theirs, given)
+                found = [_diagnose(column, row.layer, inputs[0], meant[column])]
+                if meant[column] != given and not told_of_channels:
+                    found = [CHANNELS_LAST] if meant[column] in sound else [CHANNELS_LAST, *found]
+                    told_of_channels = True
                 wrong.append(row.name(column))
-                slips.append(slip)
+                slips.append(found[0][0])
+                why = " ".join(explanation for _, explanation in found)
                 notes.append(f"- {_place(row, column)} is wrong. {why}".strip())
         if carried:
             notes.append(
@@ -167,11 +179,23 @@ def _compute(column: ColumnName, layer: Layer, before: Before) -> Value | None:
     return None
 
 
+def _with_channels_first(given: Value, sound: Sequence[Value | None]) -> Value:
+    """`given` as it is, unless it has the channels of a sound shape on its last axis."""
+    if isinstance(given, int) or len(given) < 3:
+        return given
+    turned = (*given[:-3], given[-1], *given[-3:-1])
+    images = [shape for shape in sound if isinstance(shape, tuple) and len(shape) >= 3]
+    moved = any(given[-1] == s[-3] != given[-3] and given[-2:] != s[-2:] for s in images[:1])
+    return turned if moved or turned in images else given
+
+
 def _diagnose(column: ColumnName, layer: Layer, before: Before, given: Value) -> tuple[str, str]:
     with suppress(ValueError):
         for id, explanation, value in COLUMNS[column].slips(layer, before):
             if given == value:
                 return id, explanation
+        if isinstance(given, tuple):
+            return axes_slip(given, layer.shape(before.shape))
     return "", ""
 
 
@@ -194,8 +218,8 @@ def _read_cell(row: Row, column: ColumnName, entry: Entry) -> int | list[int]:
         advice = "Write 0 for a layer that has none." if column == "parameters" else ""
         raise Unreadable(f"{_place(row, column)} is empty. {advice}".strip(), name)
     try:
-        if column == "shape":
-            return list(read_shape(text))
+        if isinstance(key := row.key[column], tuple):
+            return list(read_shape(text, key))
         # A receptive field is a square, so 5×5 means a side of 5 and is no product.
         if column != "parameters" and (square := re.fullmatch(r"(\d+) ?[x×X] ?\1", text)):
             text = square[1]

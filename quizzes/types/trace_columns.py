@@ -12,6 +12,12 @@ Value = int | Shape
 # A slip's id, its explanation, and the value that it leads to.
 Slips = Iterator[tuple[str, str, Value]]
 
+CHANNELS_LAST = (
+    "channels-last",
+    "You put the channels last, which costs only this once. "
+    "PyTorch puts them before height and width.",
+)
+
 
 @dataclass(frozen=True)
 class Before:
@@ -22,11 +28,20 @@ class Before:
     jump: int = 1
 
 
+def axes_slip(given: Shape, right: Shape) -> tuple[str, str]:
+    """The id and explanation for a shape with an axis too many or too few."""
+    batched = len(right) in (2, 4)
+    if given[1:] == right and not batched:
+        return "batch-added", "The input has no batch axis, and no layer adds one."
+    if given == right[1:] and batched:
+        return "batch-dropped", "The input has a batch axis, and every layer keeps it."
+    if len(given) != len(right):
+        return "", f"It has too {'many' if len(given) > len(right) else 'few'} axes."
+    return "", ""
+
+
 def _shape_slips(layer: Layer, before: Before) -> Slips:
     right = layer.shape(before.shape)
-    if len(right) >= 3:
-        last = (*right[:-3], *right[-2:], right[-3])
-        yield "channels-last", "PyTorch puts the channels before height and width.", last
     if not isinstance(layer, Window):
         return
     axes = zip(before.shape[-2:], layer.kernel, layer.padding, layer.dilation, strict=True)

@@ -5,6 +5,8 @@ from collections import Counter
 import pytest
 from django.template.loader import render_to_string
 
+from quizzes.folder import BUNDLED
+from quizzes.quiz import Quiz
 from quizzes.reading.typed import Unreadable
 from tests.quizzes.samples import TRACE, mark, quiz, sample
 
@@ -57,7 +59,7 @@ def test_wrong_cells_of_a_tensor_are_named_and_the_rest_earn_credit():
     result = mark(variant, "4 5\n7 4")
     assert (result.score, result.wrong) == (0.75, ["cell-1-0"])
     assert mark(variant, "4 6\n5 4").slip == "transposed"
-    with pytest.raises(Unreadable, match="Row 1, column 2 is empty") as error:
+    with pytest.raises(Unreadable, match="Row 0, column 1 is empty") as error:
         variant.read({"cell-0-0": "4"})
     assert error.value.field == "cell-0-1"
 
@@ -138,3 +140,104 @@ layers:
 """)
     result = mark(trace.variant(0), f"3; 3\n{row}")
     assert (result.slip, result.score) == (slip, 0.75 if slip else 1)
+
+
+def bundled(id):
+    return Quiz.parse((BUNDLED / f"cnn/questions/{id}.md").read_text(), f"questions/{id}.md", {})
+
+
+def small_cnn(shapes):
+    rows = zip(shapes.split("|"), (160, 0, 4640, 0, 0, 15690), strict=True)
+    return mark(bundled("small-cnn-trace").variant(0), "\n".join(f"{s}; {p}" for s, p in rows))
+
+
+@pytest.mark.parametrize(
+    "text", ["1,568", "1 568", "(1,568)", "(1,568,)", "32*7*7", "[32 * 7 * 7]", "32x7x7 = 1568"]
+)
+def test_one_axis_may_be_typed_as_any_number(text):
+    assert small_cnn(f"16x28x28|16x14x14|32x14x14|32x7x7|{text}|10").score == 1
+    assert mark(quiz("type: shape\nanswer: (1568,)").variant(0), text).score == 1
+
+
+def test_what_may_be_one_axis_or_several_is_queried_whether_or_not_it_is_right():
+    variant = quiz("type: shape\nanswer: (512,)").variant(0)
+    for text in ("8x8x8", "8 × 8 × 9"):
+        with pytest.raises(Unreadable, match=r"Write 8\*8\*\d for one, or \(8, 8, \d\)"):
+            variant.read_text(text)
+    for text in ("(1,512)", "(1, 512)", "1x512"):
+        assert variant.read_text(text) == [1, 512]
+
+
+@pytest.mark.parametrize(
+    ("shapes", "rows", "slip", "words"),
+    [
+        ("28x28x16|14x14x16|14x14x32|7x7x32|1568|10", [1], "channels-last", "only this once"),
+        ("16x28x28|14x14x16|32x14x14|7x7x32|1568|10", [2], "channels-last", "only this once"),
+        ("28x28x16|14x14x16|12x12x32|6x6x32|1152|10", [1, 3], "channels-last", "The padding"),
+        ("26x26x16|13x13x16|13x13x32|6x6x32|1152|10", [1], "channels-last", "The padding"),
+        ("1x16x28x28|1x16x14x14|1x32x14x14|1x32x7x7|1x1568|1x10", [1], "batch-added", "no batch"),
+        ("1x28x28x16|1x14x14x16|1x14x14x32|1x7x7x32|1x1568|1x10", [1], "channels-last", "no batch"),
+    ],
+)
+def test_another_layout_in_a_trace_costs_once_and_is_named(shapes, rows, slip, words):
+    result = small_cnn(shapes)
+    assert (result.wrong, result.slip) == ([f"cell-{row}-shape" for row in rows], slip)
+    assert words in result.feedback
+
+
+@pytest.mark.parametrize(
+    ("text", "score", "slip"),
+    [
+        ("F.softplus", 1, None),
+        ("torch.nn.Softplus", 1, None),
+        ("softplus()", 1, None),
+        ("softplus activation", 1, None),
+        ("it’s softplus", 1, None),
+        ("I think it is the `torch.nn.functional.softplus(x)` activation function.", 1, None),
+        ("it's nn.LeakyReLU()", 0, "leaky-relu"),
+        ("it's not softplus", 0, None),
+        ("softplus or relu", 0, None),
+        ("inverse softplus", 0, None),
+    ],
+)
+def test_short_text_is_found_among_its_trimmings(text, score, slip):
+    result = mark(bundled("name-the-activation").variant(0), text)
+    assert (result.score, result.slip) == (score, slip)
+
+
+def test_a_wording_that_the_author_lists_as_a_slip_is_not_trimmed():
+    slips = "{called: {answers: [nn.ReLU()], explanation: That is an instance.}}"
+    variant = quiz(f"type: text\nanswers: [nn.ReLU]\nslips: {slips}").variant(0)
+    assert mark(variant, "torch.nn.ReLU()").slip == "called"
+    assert mark(variant, "ReLU").score == 0
+
+
+@pytest.mark.parametrize(
+    "id",
+    [
+        "mistake-output-formula",
+        "mistake-map-per-channel",
+        "mistake-uneven-stride",
+        "padded-max-pool",
+        "next-layer-channels",
+    ],
+)
+def test_an_option_known_by_its_words_is_given_away_whatever_its_numbers(id):
+    assert bundled(id).varies
+    assert not bundled(id).key_varies
+
+
+@pytest.mark.parametrize(
+    ("settings", "varies"),
+    [
+        ("type: choice\noptions: [{text: <<a>>, correct: true}, {text: <<a + 1>>}]", True),
+        ("type: choice\noptions: [{text: <<a>> up, correct: true}, {text: <<a>> down}]", False),
+        ("type: ordering\nitems: [<<a>> x, <<a>> y, <<a>> z]", False),
+        ("type: ordering\nitems: [<<a>>, <<2 * a>>, <<3 * a>>]", True),
+        ("type: matching\npairs: [{item: x, match: <<a>>}, {item: y, match: <<-a>>}]", True),
+        ("type: matching\npairs: [{item: <<a>>, match: x}, {item: <<-a>>, match: y}]", False),
+        ("type: number\nanswer: a - a", False),
+    ],
+)
+def test_a_key_varies_only_if_it_has_to_be_worked_out_again(settings, varies):
+    assert quiz(f"variables:\n  a: between(1, 99)\n{settings}").key_varies == varies
