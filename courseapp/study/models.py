@@ -14,6 +14,8 @@ class Draw(models.Model):
     solution_shown = models.BooleanField(default=False)
     # The solution is hidden again, but these answers are the ones that it gave away.
     seen_before = models.BooleanField(default=False)
+    # The variants whose solutions the person asked for, oldest first.
+    revealed_seeds = JsonTextField(default=list)
     # When the person last asked for a solution, until they next do without one.
     revealed_at = models.DateTimeField(null=True)
     latest = models.ForeignKey(Submission, models.SET_NULL, null=True, related_name="+")

@@ -19,6 +19,7 @@ from quizzes.reading.typed import Unreadable
 from quizzes.types.base import Entry, Variant
 
 REDRAWS = 20
+MAX_REVEALED = 50
 
 
 class StalePage(Exception):
@@ -58,18 +59,16 @@ def show_solution(enrolment: Enrolment, version: QuestionVersion, seen: str) -> 
     with _current(enrolment, version, seen) as (draw, _):
         if not draw.solution_shown:
             draw.solution_shown, draw.revealed_at = True, timezone.now()
+            draw.revealed_seeds = [*draw.revealed_seeds, draw.seed][-MAX_REVEALED:]
             draw.save()
     return Sheet.of_draw(version, draw)
 
 
 def try_another(enrolment: Enrolment, version: QuestionVersion, seen: str) -> Sheet:
-    """Clears the sheet. Only other numbers can earn again what a solution gave away."""
+    """Clears the sheet. It earns again only with a key that no solution has given away."""
     with _current(enrolment, version, seen) as (draw, sheet):
-        seeds = (new_seed() for _ in range(REDRAWS if sheet.quiz.varies else 0))
-        old = _asked(sheet.variant)
-        other = next((seed for seed in seeds if _asked(sheet.quiz.variant(seed)) != old), None)
-        draw.seen_before = other is None and not draw.earns
-        draw.seed = str(new_seed() if other is None else other)
+        known = {*draw.revealed_seeds, *([] if draw.earns else [draw.seed])}
+        draw.seed, draw.seen_before = _redraw(sheet, known)
         draw.solution_shown, draw.latest = False, None
         draw.save()
     return Sheet.of_draw(version, draw)
@@ -101,6 +100,24 @@ def _result(variant: Variant[Any, Any], entry: Entry) -> dict[str, Any]:
         return dict(msgspec.to_builtins(variant.mark(variant.read(entry))))
     except Unreadable as error:
         return {"status": "invalid", "message": error.message, "field": error.field}
+
+
+def _redraw(sheet: Sheet, known_seeds: set[str]) -> tuple[str, bool]:
+    """A seed and whether its key is known. An unknown key matters most, then other numbers."""
+    quiz = sheet.quiz
+    if not quiz.varies:
+        return str(new_seed()), bool(known_seeds)
+    known = [quiz.variant(int(seed)) for seed in known_seeds]
+    drawn = []
+    for _ in range(REDRAWS):
+        variant = quiz.variant(seed := new_seed())
+        given_away = any(old.gives_away(variant) for old in known)
+        repeated = _asked(variant) == _asked(sheet.variant)
+        drawn.append((given_away, repeated, seed))
+        if not repeated and not (given_away and quiz.key_varies):
+            break
+    given_away, _, seed = min(drawn)
+    return str(seed), given_away
 
 
 def _asked(variant: Variant[Any, Any]) -> tuple[str, str]:

@@ -27,13 +27,16 @@ class Sheet:
     submission: Submission | None
     solution_shown: bool
     earns: bool = False
+    # Tells the browser whether what it kept was typed before or after the last Check.
+    last_answer_id: int | None = None
     # Typed, but not sent to be marked.
     unmarked: Entry | None = None
 
     @classmethod
     def of_draw(cls, version: QuestionVersion, draw: Draw) -> "Sheet":
         latest = draw.latest if draw.latest and draw.latest.version_id == version.pk else None
-        return cls(version, _quiz(version), draw.seed, latest, draw.solution_shown, draw.earns)
+        shown, earns = draw.solution_shown, draw.earns
+        return cls(version, _quiz(version), draw.seed, latest, shown, earns, draw.latest_id)
 
     @classmethod
     def of_submission(cls, submission: Submission, solution_shown: bool) -> "Sheet":

@@ -10,7 +10,7 @@ from quizzes.course import Course
 from quizzes.storage import publish
 course = publish(Course.from_files({files!r})).course
 klass = Class.objects.create(slug={slug!r}, title="A class", course=course)
-for number in range(8):
+for number in range(16):
     user = User.objects.create(username=f"{slug}{{number}}")
     klass.enrolments.create(user=user, role="student")
     print(links.issue(user))

@@ -78,6 +78,15 @@ def test_trying_again_after_a_lost_reply_is_one_attempt(page):
     expect(page.locator("#history > ul li")).to_have_count(1)
 
 
+def test_a_refused_submit_takes_the_earlier_verdict_away(page):
+    submit(page, RIGHT, "Full marks")
+    page.context.set_offline(True)
+    write(page, "changed = 1")
+    press(page, "Submit")
+    expect(page.locator("#problem")).to_contain_text("cannot be reached")
+    expect(page.locator("#verdict")).to_be_empty()
+
+
 def test_a_slow_verdict_arrives_across_a_reload(page):
     write(page, f"import time\ntime.sleep(1.5)\n{RIGHT}")
     press(page, "Submit")

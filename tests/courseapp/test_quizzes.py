@@ -1,9 +1,12 @@
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from courseapp.study.progress import standings
-from tests.courseapp.material import BOTH_COLOURS, SUM, publish_course, with_more_sums
+from tests.courseapp.material import BOTH_COLOURS, COLOURS, SUM, publish_course, with_more_sums
 from tests.courseapp.tabs import Tab
 
 LESSON = "/classes/c/lessons/first/"
@@ -48,6 +51,36 @@ def test_a_fixed_question_cannot_be_redrawn_to_earn_from_its_solution(student):
         assert 'class="solution"' not in tab.post(_action="another")
     assert "Right." in tab.post(**BOTH_COLOURS)
     assert best(student, "colours") is None
+
+
+def test_other_numbers_earn_nothing_while_the_revealed_option_still_holds(student):
+    varied = COLOURS.replace("multiple", "variables: {n: 'between(2, 99)'}\nmultiple")
+    publish_course({"questions/colours.md": varied.replace("Red", "<<n>> reds")})
+    tab = Tab(student, "colours")
+    assert "it will not count as solved" in tab.text
+    assert "Try another to solve" not in tab.post(_action="solution")
+    for _ in range(2):
+        before = re.search(r"\d+ reds", tab.text)[0]
+        assert re.search(r"\d+ reds", tab.post(_action="another"))[0] != before
+    assert "Right." in tab.post(**BOTH_COLOURS)
+    assert best(student, "colours") is None
+
+
+def test_a_revealed_key_earns_nothing_when_it_comes_round_again(student):
+    publish_course({"questions/sum.md": SUM.replace(", 6300", "")})
+    tab = Tab(student)
+    for _ in range(2):
+        tab.post(_action="solution")
+        tab.post(_action="another")
+    assert "Right." in tab.post(answer=tab.key)
+    assert best(student) is None
+
+
+def test_a_self_check_is_not_listed_as_waiting_for_review(student, instructor):
+    essay = "---\ntype: self-check\ntitle: Why\n---\nWhy?\n\n## Solution\n\nBecause.\n"
+    publish_course({"questions/sum.md": essay})
+    Tab(student).post(answer="I wonder.")
+    assert "Self-checked" in instructor.get(reverse("answers", args=["c"])).text
 
 
 def test_partial_credit_is_kept_through_worse_and_unreadable_answers(student):

@@ -2,6 +2,7 @@
 // it. Each tab writes a draft of its own, so none overwrites another; the last one edited is shown.
 
 import { randomId, request } from "./server.js";
+import { withStorage } from "./storage.js";
 
 const PAUSE_MS = 600;
 const RETRY_MS = 3000;
@@ -88,14 +89,5 @@ export class Drafts {
       const key = this.#prefix + id;
       if (JSON.parse(storage.getItem(key))?.revision <= revision) storage.removeItem(key);
     });
-  }
-}
-
-// Storage may be full or forbidden; saving to the server must work all the same.
-function withStorage(action) {
-  try {
-    return action(localStorage);
-  } catch {
-    return undefined;
   }
 }

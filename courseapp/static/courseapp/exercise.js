@@ -46,6 +46,8 @@ async function send(mode) {
     await follow(click);
   } catch (failure) {
     byId("problem").textContent = failure.message;
+    // An earlier verdict would pass for this code's. It is still in the history.
+    if (last === click) for (const stale of [panel, byId("announcer")]) stale.replaceChildren();
   }
   click.busy = false;
   if (last !== click) return;

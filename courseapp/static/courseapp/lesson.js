@@ -1,12 +1,19 @@
-// Quizzes are htmx forms. This adds our headers, and says so when an answer did not arrive.
+// Quizzes are htmx forms. This adds our headers, keeps unchecked input, and says so when an answer did not arrive.
 
 import { OFFLINE, explain, headers } from "./server.js";
+import { keep, restoreWithin } from "./unchecked.js";
 
 const FIRST_FIELD = "form :is(input:not([type=hidden]), select, textarea, button)";
 
 function report(event, message) {
-  event.target.closest(".question").querySelector("[role=alert]").textContent = message;
+  const question = event.target.closest(".question");
+  question.querySelector("form [role=alert]").textContent = message;
+  // The mark of an earlier answer would pass for this one's.
+  for (const summary of question.querySelectorAll("[data-summary]")) summary.remove();
 }
+
+restoreWithin(document);
+document.addEventListener("input", ({ target }) => keep(target));
 
 document.addEventListener("htmx:configRequest", (event) => {
   Object.assign(event.detail.headers, headers());
@@ -24,6 +31,7 @@ document.addEventListener("click", (event) => {
 
 // The whole quiz is replaced, so a screen reader is told of the result, and focus is not dropped.
 document.addEventListener("htmx:afterSwap", ({ target }) => {
+  restoreWithin(target);
   const summary = target.querySelector("[data-summary]")?.textContent ?? "";
   document.getElementById("announcer").textContent = summary;
   if (document.activeElement === document.body) {

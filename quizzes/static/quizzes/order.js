@@ -6,11 +6,21 @@ export class QuizOrder extends HTMLElement {
     this.addEventListener("click", ({ target }) => {
       if (target.dataset.move) this.move(target, target.dataset.move);
     });
+    this.addEventListener("input", ({ target }) => this.arrange(target.value.split(",")));
     this.addEventListener("keydown", (event) => {
       const direction = { ArrowUp: "up", ArrowDown: "down" }[event.key];
       if (!direction || !event.target.dataset.move) return;
       event.preventDefault();
       this.move(event.target, direction);
+    });
+  }
+
+  // Follows the hidden input, where something else has set it.
+  arrange(positions) {
+    const list = this.querySelector("ol");
+    positions.forEach((position, place) => {
+      const item = [...list.children].find((each) => each.dataset.position === position);
+      if (item && item !== list.children[place]) list.children[place].before(item);
     });
   }
 
