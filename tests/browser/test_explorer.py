@@ -84,7 +84,7 @@ def test_its_numbers_are_torchs(explorer):
             **layer,
         )
         for name in ("Input", "Kernel"):
-            cell(explorer, name, 1, 1).fill(str(rng.randint(-9999, 9999) / 100))
+            cell(explorer, name, 0, 0).fill(str(rng.randint(-9999, 9999) / 100))
         x = read(explorer, "Input")
         if not grids(explorer, "Output").count():
             expect(explorer.get_by_role("alert")).to_contain_text("There is no output")
@@ -95,7 +95,7 @@ def test_its_numbers_are_torchs(explorer):
         y = read(explorer, "Output")
         row, column = rng.randrange(len(y[0])), rng.randrange(len(y[0]))
         for index in range(filters):
-            cell(explorer, "Output", row + 1, column + 1, index).focus()
+            cell(explorer, "Output", row, column, index).focus()
             w = read(explorer, "Kernel")
             torch.testing.assert_close(y[index], torch.conv2d(x, w[None], **layer)[0])
         window = torch.nn.functional.unfold(x, k, **layer)[:, row * len(y[0]) + column]
@@ -112,16 +112,16 @@ def test_its_numbers_are_torchs(explorer):
 
 def test_it_is_used_by_keyboard_alone(explorer, page):
     assert read(explorer, "Output").tolist() == [[[3, 0, -3]] * 3]
-    cell(explorer, "Input", 1, 1).focus()
+    cell(explorer, "Input", 0, 0).focus()
     keys(page, "ArrowDown ArrowRight ArrowLeft - 2 , 5 Tab 2 Tab")
-    expect(cell(explorer, "Output", 1, 1)).to_be_focused()
+    expect(cell(explorer, "Output", 0, 0)).to_be_focused()
     assert read(explorer, "Output")[0, :, 0].tolist() == [5.5, -2, 3]
     keys(page, "ArrowDown End")
-    expect(explorer.locator(".cx-working")).to_contain_text("Output, row 2, column 3")
+    expect(explorer.locator(".cx-working")).to_contain_text("Output, row 1, column 2")
     keys(page, "Tab Enter")
-    expect(explorer.get_by_role("status")).to_have_text("Output, row 2, column 2 is 0.")
+    expect(explorer.get_by_role("status")).to_have_text("Output, row 1, column 1 is 0.")
     keys(page, "Tab Tab Space Space")
-    expect(explorer.get_by_role("status")).to_have_text("Output, row 3, column 1 is 3.")
+    expect(explorer.get_by_role("status")).to_have_text("Output, row 2, column 0 is 3.")
     keys(page, "Shift+Tab " * 10 + "ArrowDown")
     expect(explorer.get_by_label("Stride")).to_be_focused()
     expect(explorer.get_by_role("status")).to_have_text("The output is 2 by 2.")
@@ -138,7 +138,7 @@ def test_play_fills_the_output_and_stops_at_its_end(explorer, page):
     page.clock.run_for(1500)
     expect(explorer.locator(".cx-ahead")).to_have_count(6)
     page.clock.run_for(10_000)
-    expect(explorer.get_by_role("status")).to_have_text("Output, row 3, column 3 is −3.")
+    expect(explorer.get_by_role("status")).to_have_text("Output, row 2, column 2 is −3.")
     expect(explorer.get_by_role("button", name="Play")).to_be_visible()
     window = explorer.locator(".cx-window").first
     expect(window).not_to_have_css("transition-duration", "0s")
@@ -156,7 +156,7 @@ def test_what_cannot_be_used_is_explained(explorer, page):
     assert not faults_on_every_screen(page)
     explorer.get_by_label("Padding").select_option("1")
     expect(explorer.get_by_role("alert")).to_be_empty()
-    weight = cell(explorer, "Kernel", 1, 1)
+    weight = cell(explorer, "Kernel", 0, 0)
     weight.fill("lots")
     weight.press("Tab")
     expect(explorer.get_by_role("alert")).to_contain_text("“lots” is not a number")
@@ -165,7 +165,7 @@ def test_what_cannot_be_used_is_explained(explorer, page):
 
 def test_a_wide_layer_fits_a_phone(explorer, page):
     embed(explorer, input_size=6, padding=4, kernel_size=5, stride=4, output_channels=2)
-    cell(explorer, "Kernel", 1, 1).fill("-999.99")
+    cell(explorer, "Kernel", 0, 0).fill("-999.99")
     assert not faults_on_every_screen(page)
 
 
@@ -178,3 +178,21 @@ def test_it_is_fetched_only_once_a_page_holds_one(explorer, page):
     page.get_by_role("textbox").fill("1")
     press(page, "Check")
     expect(explorer).to_contain_text("Output size")
+
+
+def test_arrows_leave_a_cell_that_was_just_typed_in(explorer, page):
+    cell(explorer, "Input", 0, 1).click()
+    keys(page, "4 ArrowLeft 5 ArrowLeft 6 ArrowRight F2 ArrowLeft 1")
+    assert read(explorer, "Input")[0, 0, :2].tolist() == [6, 14]
+
+
+def test_the_size_formula_has_only_the_terms_in_use(explorer):
+    formula = explorer.locator(".cx-formula math")
+    expect(formula).to_have_text(["n−k+1", "=5−3+1=3"])
+    for setting, text in (
+        ("Padding", "n+2p−k+1"),
+        ("Stride", "⌊n+2p−ks⌋+1"),
+        ("Dilation", "⌊n+2p−d(k−1)−1s⌋+1"),
+    ):
+        explorer.get_by_label(setting).select_option("2")
+        expect(formula.first).to_have_text(text)

@@ -96,11 +96,11 @@ def test_every_type_is_answered_and_passes_axe(lesson, scheme, width):
 
 
 def test_a_grid_is_filled_by_keyboard_and_wrong_cells_are_marked(grid):
-    grid.get_by_label("Row 1, column 1").focus()
+    grid.get_by_label("Row 0, column 0").focus()
     for key in "1 ArrowDown 4 ArrowRight 9 ArrowUp - 2 Enter 3 Enter 6 Enter".split():  # noqa: SIM905
         grid.page.keyboard.press(key)
     expect(grid).to_contain_text("Wrong cells: 1 of 6")
-    wrong = grid.get_by_label("Row 2, column 2")
+    wrong = grid.get_by_label("Row 1, column 1")
     expect(wrong).to_have_attribute("aria-invalid", "true")
     assert not faults(grid.page)
     wrong.fill("5.5")
@@ -113,7 +113,7 @@ def test_a_grid_is_pasted_from_numpy_torch_or_a_spreadsheet(grid):
     def paste(text):
         fill(grid, *[""] * 6)
         grid.page.evaluate("text => navigator.clipboard.writeText(text)", text)
-        grid.get_by_label("Row 2, column 2").press("ControlOrMeta+v")
+        grid.get_by_label("Row 1, column 1").press("ControlOrMeta+v")
         return " ".join(values(grid))
 
     grid.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
@@ -141,3 +141,65 @@ def test_a_trace_shows_the_one_slip_and_what_followed_from_it(lesson):
     expect(quiz.get_by_role("img", name="wrong")).to_have_count(1)
     expect(quiz.get_by_role("img", name="follows from")).to_have_count(4)
     assert not faults(lesson)
+
+
+def test_arrows_leave_a_cell_as_in_a_spreadsheet_until_it_is_opened(grid):
+    def keys(text):
+        for key in text.split():
+            grid.page.keyboard.press(key)
+        return values(grid)[:2]
+
+    grid.get_by_label("Row 0, column 1").click()
+    assert keys("4 ArrowLeft 5") == ["5", "4"]
+    assert keys("ArrowLeft 6") == ["6", "4"]
+    assert keys("ArrowRight F2 ArrowLeft 1") == ["6", "14"]
+    grid.get_by_label("Row 0, column 0").click()
+    assert keys("7") == ["7", "14"]
+    grid.get_by_label("Row 0, column 0").click()
+    assert keys("End ArrowLeft 2") == ["27", "14"]
+
+
+def test_unchecked_input_of_every_type_is_kept_for_its_owner(lesson, links):
+    quizzes = {kind: lesson.locator(f"#question-{kind}") for kind in SOURCES}
+    for kind, quiz in quizzes.items():
+        SOLVE[kind](quiz)
+    sign_in(lesson, links.pop())
+    lesson.goto("/classes/types/lessons/all/")
+    assert values(quizzes["self-check"]) == [""]
+    for kind, quiz in quizzes.items():
+        SOLVE[kind](quiz)
+    lesson.goto("/classes/types/")
+    lesson.goto("/classes/types/lessons/all/")
+    lesson.reload()
+    expect(quizzes["ordering"].locator("quiz-order li > span")).to_have_text(STEPS)
+    for kind, quiz in quizzes.items():
+        press(quiz, "Check")
+        expect(quiz).to_contain_text("A pattern means" if kind == "self-check" else "Right.")
+
+
+def test_unchecked_input_outlasts_the_solution_but_not_its_variant(lesson):
+    quiz = lesson.locator("#question-tensor")
+    fill(quiz, 50, 50, 50, 50)
+    press(quiz, "Check")
+    expect(quiz).to_contain_text("Not yet")
+    fill(quiz, 1, "", 50, 50)
+    press(quiz, "Show solution")
+    expect(quiz.locator(".solution")).to_be_visible()
+    lesson.reload()
+    assert values(quiz) == ["1", "", "50", "50"]
+    press(quiz, "Try another")
+    expect(quiz.locator(".solution")).to_have_count(0)
+    lesson.reload()
+    assert values(quiz) == [""] * 4
+
+
+def test_a_refused_check_takes_the_earlier_mark_away(lesson):
+    quiz = lesson.locator("#question-text")
+    fill(quiz, "relu")
+    press(quiz, "Check")
+    expect(quiz).to_contain_text("Right.")
+    lesson.context.set_offline(True)
+    fill(quiz, "tanh")
+    press(quiz, "Check")
+    expect(quiz).to_contain_text("cannot be reached")
+    expect(quiz).not_to_contain_text("Right.")

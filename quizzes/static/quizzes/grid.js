@@ -1,6 +1,7 @@
-// A table of inputs that is moved through with the arrow keys and, if `pasteable`, pasted into.
+// A table of inputs that is moved through with the arrow keys and, as a `spreadsheet`, pasted into.
+// Other tables hold longer texts, so there the arrows first move the caret.
 
-const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+import { STEPS, isOpened, movesCaret, typeAsInSpreadsheet } from "./cells.js";
 
 export class QuizGrid extends HTMLElement {
   constructor() {
@@ -8,6 +9,11 @@ export class QuizGrid extends HTMLElement {
     this.addEventListener("keydown", (event) => this.navigate(event));
     this.addEventListener("paste", (event) => this.paste(event));
     this.addEventListener("input", ({ target }) => this.unmark(target));
+  }
+
+  connectedCallback() {
+    this.isSpreadsheet = this.hasAttribute("spreadsheet");
+    if (this.isSpreadsheet) typeAsInSpreadsheet(this);
   }
 
   get rows() {
@@ -32,8 +38,11 @@ export class QuizGrid extends HTMLElement {
       const cells = this.rows.flat();
       const after = cells.indexOf(input) + 1;
       next = [...cells.slice(after), ...cells.slice(0, after)].find((cell) => !cell.value);
-    } else if (key in STEPS && leavesText(input, key)) {
+    } else if (key in STEPS) {
+      const editing = !this.isSpreadsheet || isOpened(input);
+      if (editing && movesCaret(input, key)) return;
       next = this.rows[row + STEPS[key][0]]?.[column + STEPS[key][1]];
+      if (!editing) next ??= input;
     }
     if (!next) return;
     event.preventDefault();
@@ -42,7 +51,7 @@ export class QuizGrid extends HTMLElement {
   }
 
   paste(event) {
-    if (!this.hasAttribute("pasteable") || !event.target.matches("input")) return;
+    if (!this.isSpreadsheet || !event.target.matches("input")) return;
     const rows = this.rows;
     const [height, width] = [rows.length, rows[0].length];
     const text = event.clipboardData.getData("text/plain");
@@ -75,11 +84,6 @@ export class QuizGrid extends HTMLElement {
     input.removeAttribute("aria-invalid");
     input.parentElement.querySelector(".quiz-state")?.remove();
   }
-}
-
-function leavesText({ selectionStart: start, selectionEnd: end, value }, key) {
-  if (key === "ArrowLeft") return start === 0;
-  return key !== "ArrowRight" || end === value.length;
 }
 
 // This only deals text out into cells. The server reads each cell as a number.

@@ -1,10 +1,9 @@
 // One channel, drawn as a heatmap with numbers. It is one tab stop, and arrow keys move within it.
 
+import { STEPS, isOpened, movesCaret, typeAsInSpreadsheet } from "../cells.js";
 import { square } from "./convolution.js";
 import { html, setVariables } from "./dom.js";
 import { writeNumber } from "./numbers.js";
-
-const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 class Plane {
   // `controls` hold the values; `cells` are the squares, those of the padding included.
@@ -40,15 +39,14 @@ class Plane {
   }
 
   navigate(event, row, column) {
-    if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey || !this.leaves(event)) return;
+    if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (isOpened(event.target) && movesCaret(event.target, event.key)) return;
     const step = { ...STEPS, Home: [0, -column], End: [0, this.controls.length - 1 - column] }[event.key];
     if (!step) return;
     event.preventDefault();
-    this.controls[row + step[0]]?.[column + step[1]]?.focus();
-  }
-
-  leaves() {
-    return true;
+    const next = this.controls[row + step[0]]?.[column + step[1]] ?? event.target;
+    next.focus();
+    if (!isOpened(next)) next.select?.();
   }
 
   // `scale` is the magnitude that gets the strongest colour.
@@ -77,14 +75,14 @@ class Plane {
   }
 }
 
-const place = (row, column) => `Row ${row + 1}, column ${column + 1}`;
+const place = (row, column) => `Row ${row}, column ${column}`;
 
 export class EditablePlane extends Plane {
   // `onType` gets each keystroke's text, and `onLeave` the text that the reader settled on.
   constructor({ size, padding = 0, onType, onLeave }) {
     const attributes = { autocomplete: "off", spellcheck: "false", enterkeyhint: "done" };
     super(square(size, (row, column) => html("input", { ...attributes, "aria-label": place(row, column) })), padding);
-    this.listen("focus", ({ target }) => target.select());
+    typeAsInSpreadsheet(this.grid);
     this.listen("input", ({ target }, row, column) => {
       this.typingIn = target;
       onType(target.value, row, column);
@@ -96,11 +94,6 @@ export class EditablePlane extends Plane {
         onLeave(target.value);
       });
     }
-  }
-
-  leaves({ key, target: { selectionStart, selectionEnd, value } }) {
-    if (key === "ArrowLeft" || key === "Home") return selectionStart === 0;
-    return (key !== "ArrowRight" && key !== "End") || selectionEnd === value.length;
   }
 
   write(input, text) {

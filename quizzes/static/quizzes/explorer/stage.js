@@ -6,7 +6,7 @@ import { NUMBER_RULE, readNumber } from "./numbers.js";
 import { EditablePlane, OutputPlane } from "./plane.js";
 
 const largest = (tensor) => Math.max(...tensor.flat(3).map(Math.abs));
-const numbered = (title, index, count) => (count > 1 ? `${title} ${index + 1}` : title);
+const numbered = (title, index, count) => (count > 1 ? `${title} ${index}` : title);
 
 export class Stage {
   // It changes `layer` as the reader acts, then calls back. Other settings need another stage.
@@ -48,7 +48,7 @@ export class Stage {
   paint(playing) {
     const { input, filter, filters, output, chosen, geometry, position } = this.layer;
     const [inputScale, kernelScale, outputScale] = [input, filters, output].map(largest);
-    const owner = filters.length > 1 ? `of filter ${chosen.channel + 1}` : undefined;
+    const owner = filters.length > 1 ? `of filter ${chosen.channel}` : undefined;
     input.forEach((values, c) => {
       this.inputs[c].paint(numbered("Input", c, input.length), values, inputScale);
       this.kernels[c].paint(numbered("Kernel", c, input.length), filter[c], kernelScale, owner);

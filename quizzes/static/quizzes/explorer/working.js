@@ -9,7 +9,7 @@ const product = ({ value, weight }) => `${factor(value)}×${factor(weight)}`;
 const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export function nameOfChosen({ chosen: { channel, row, column }, output }) {
-  return `Output${output.length > 1 ? ` ${channel + 1}` : ""}, row ${row + 1}, column ${column + 1}`;
+  return `Output${output.length > 1 ? ` ${channel}` : ""}, row ${row}, column ${column}`;
 }
 
 export function sum(layer) {
@@ -19,7 +19,7 @@ export function sum(layer) {
     html(
       "div",
       { class: "cx-channel-sum" },
-      several ? html("div", { class: "cx-note" }, `Input ${channel + 1} gives ${writeNumber(total(rows))}`) : [],
+      several ? html("div", { class: "cx-note" }, `Input ${channel} gives ${writeNumber(total(rows))}`) : [],
       rows.map((row, i) => html("div", {}, row.flatMap((term, j) => [written(term, channel + i + j === 0), " "]))),
     ),
   );
@@ -43,9 +43,11 @@ export function size({ settings, geometry: { outputSize, leftOver } }) {
     const edge = leftOver === 1 ? "row and column" : `${leftOver} rows and columns`;
     notes.unshift(`Rounded down: no window reaches the last ${edge}${padding ? " of the padded input" : ""}.`);
   }
+  // Only the terms in use, since a lesson may not have come to the others yet.
+  const room = (n, twoP, d, k) => `${n} ${padding ? `+ ${twoP}` : ""} − ${dilation > 1 ? `${d} ( ${k} − 1 ) − 1` : k}`;
   const steps = [
-    formula("n + 2 p − d ( k − 1 ) − 1", "s", "+ 1"),
-    formula(`${inputSize} + 2 · ${padding} − ${dilation} · ( ${kernelSize} − 1 ) − 1`, `${stride}`, `+ 1 = ${outputSize}`, "="),
+    formula(room("n", "2 p", "d", "k"), stride > 1 && "s", "+ 1"),
+    formula(room(inputSize, `2 · ${padding}`, `${dilation} ·`, kernelSize), stride > 1 && `${stride}`, `+ 1 = ${outputSize}`, "="),
   ];
   return [
     html("div", { class: "cx-title" }, "Output size"),
@@ -60,9 +62,9 @@ function formula(above, below, after, before = "") {
     return mathml(tag, "()".includes(text) ? { stretchy: "false" } : {}, text);
   };
   const tokens = (text) => text.split(" ").filter(Boolean).map(token);
-  const fraction = mathml("mfrac", {}, mathml("mrow", {}, tokens(above)), tokens(below));
-  const floor = mathml("mrow", {}, token("⌊"), fraction, token("⌋"));
-  return mathml("math", { displaystyle: "true" }, tokens(before), floor, tokens(after));
+  const fraction = () => mathml("mfrac", {}, mathml("mrow", {}, tokens(above)), tokens(below));
+  const steps = below ? mathml("mrow", {}, token("⌊"), fraction(), token("⌋")) : tokens(above);
+  return mathml("math", { displaystyle: "true" }, tokens(before), steps, tokens(after));
 }
 
 export function whyNoOutput({ settings: { padding, dilation }, geometry: { span, padded } }) {
