@@ -130,3 +130,11 @@ def test_a_parent_that_is_slow_to_end_a_cell_does_not_change_the_verdict(sandbox
         time.sleep(2)
         os.kill(parent, signal.SIGCONT)
         assert "waited for more than" in marking.result().feedback
+
+
+def test_a_rehearsal_that_fails_ends_its_parent_and_does_not_hang():
+    script = "from grader.cells.rehearsal import rehearse; rehearse('numpy', '1 / 0', '', '', '')"
+    ended = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, timeout=60
+    )
+    assert "the rehearsal was marked wrongly" in ended.stderr

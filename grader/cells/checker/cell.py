@@ -19,8 +19,9 @@ _STEP = msgpack.encode(messages.Step())
 
 
 def serve(task: messages.Task, host: Channel, student_fd: int) -> None:
+    student = StudentProgram(task, host, student_fd)
     try:
-        verdict = _verdict(task, host, student_fd)
+        verdict = _verdict(task, host, student)
     except Unparsable as unparsable:
         verdict = _invalid(unparsable.problem, task)
     except AuthorFault as fault:
@@ -28,9 +29,10 @@ def serve(task: messages.Task, host: Channel, student_fd: int) -> None:
     except BaseException as error:
         verdict = our_error("author", printable(locate(error, task, "the checker failed")))
     host.send(msgpack.encode(messages.Done(verdict)))
+    student.retire()
 
 
-def _verdict(task: messages.Task, host: Channel, student_fd: int) -> Verdict:
+def _verdict(task: messages.Task, host: Channel, student: StudentProgram) -> Verdict:
     seed_libraries(
         int.from_bytes(hashlib.blake2b(b"checker", key=task.seed, digest_size=16).digest())
     )
@@ -38,11 +40,7 @@ def _verdict(task: messages.Task, host: Channel, student_fd: int) -> Verdict:
     if task.mode == "audit":
         audit(authored, task)
         return Verdict("graded", 1.0)
-    student = StudentProgram(task, host, student_fd)
-    try:
-        return Marking(task, authored, student, step=lambda: host.send(_STEP)).verdict()
-    finally:
-        student.retire()
+    return Marking(task, authored, student, step=lambda: host.send(_STEP)).verdict()
 
 
 def _invalid(problem: messages.Unreadable, task: messages.Task) -> Verdict:
