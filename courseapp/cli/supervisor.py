@@ -1,6 +1,5 @@
 """Keeps child processes running, and stops them together."""
 
-import ctypes
 import logging
 import os
 import signal
@@ -10,8 +9,9 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
+from grader.sandbox import kernel
+
 GRACE_SECONDS = 4
-_PR_SET_PDEATHSIG = 1
 
 log = logging.getLogger(__name__)
 
@@ -62,7 +62,7 @@ class Supervisor:
 
 
 def _stop_with_parent() -> None:
-    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+    kernel.prctl(kernel.PR_SET_PDEATHSIG, signal.SIGTERM)
 
 
 def _end_group(child: subprocess.Popen[bytes]) -> None:
